@@ -1,0 +1,58 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# Stubs refuse a runtime older than their generator, so an old generator lives in an environment of its own.
+STUB_TOOLS := .venv-stubs
+
+.PHONY: setup demo test test-kits lint stubs bench soak clean
+
+setup: $(VENV)/.has-arena
+
+demo: setup
+	$(BIN)/arena tournament random simple patient --games 100
+
+test: $(VENV)/.has-test
+	$(BIN)/pytest -q -n auto
+
+test-kits: $(VENV)/.has-test
+	$(BIN)/pytest -q -m kits -n 2
+
+lint: $(VENV)/.has-lint $(VENV)/.has-test $(STUB_TOOLS)/.ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint protos
+	fresh=$$(mktemp -d) && scripts/stubs.sh $(STUB_TOOLS) $$fresh && \
+	  diff -r -x __init__.py -x __pycache__ $$fresh/arena/protocol/v1 arena/protocol/v1; \
+	  status=$$?; rm -rf $$fresh; [ $$status = 0 ] || { echo "The stubs are stale: run make stubs."; exit 1; }
+
+stubs: $(STUB_TOOLS)/.ready
+	scripts/stubs.sh $(STUB_TOOLS)
+
+bench: $(VENV)/.has-bench $(VENV)/.has-test
+	$(BIN)/python -m tests.bench $(ONLY)
+
+soak: $(VENV)/.has-test
+	$(BIN)/python -m tests.soak
+
+clean:
+	rm -rf $(VENV) $(STUB_TOOLS) dist .mypy_cache .ruff_cache .pytest_cache .import_linter_cache
+
+$(VENV)/.has-arena: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+	  { echo "gin-arena needs Python 3.11 or later. Name one with: make PYTHON=python3.11"; exit 2; }
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(INSTALL) -e .
+	@touch $@
+
+$(VENV)/.has-%: $(VENV)/.has-arena
+	$(INSTALL) -e '.[$*]'
+	@touch $@
+
+$(STUB_TOOLS)/.ready:
+	$(PYTHON) -m venv $(STUB_TOOLS)
+	$(STUB_TOOLS)/bin/python -m pip install --quiet --disable-pip-version-check \
+	  grpcio-tools==1.76.0 mypy-protobuf==3.6.0
+	@touch $@

@@ -1,0 +1,1 @@
+"""A bot from folder to process: manifest, intake, build, sandbox."""

@@ -1,0 +1,79 @@
+"""Runs a bot's build: its requirements.txt, then its `build` command."""
+
+import select
+from pathlib import Path
+from time import monotonic, sleep
+
+from arena.bots import environment, sandbox
+from arena.bots.log import CappedLog
+from arena.bots.manifest import Manifest
+from arena.bots.process import GuardedProcess
+from arena.errors import ArenaError
+from arena.referee.conditions import MIB, format_size
+
+TIME_LIMIT = 20 * 60
+MEMORY_LIMIT = 8192 * MIB
+PROCESS_LIMIT = 2048
+_OUTPUT_LIMIT = 16_000
+
+# Environments made by uv and pipx have no pip, but Python carries one for new environments.
+_INSTALL = f"""
+if python -c 'import pip' 2>/dev/null; then pip='python -m pip'
+else python -m venv "$TMPDIR/pip" && pip="$TMPDIR/pip/bin/python -m pip"; fi &&
+$pip install --quiet --disable-pip-version-check --no-input --target {environment.PACKAGES} -r requirements.txt
+"""
+
+
+class BuildError(ArenaError):
+    """A bot's build failed. `summary` is one line, and `output` is what the build printed."""
+
+    def __init__(self, name: str, problem: str, output: str) -> None:
+        self.summary = f"The build of {name} {problem}."
+        self.output = output
+        super().__init__(f"{self.summary}\n{output}".rstrip())
+
+
+def build_command(folder: Path, manifest: Manifest) -> str | None:
+    """The shell command that builds the bot, or None if there is nothing to do."""
+    steps = [_INSTALL] if (folder / "requirements.txt").is_file() else []
+    steps += [manifest.build] if manifest.build else []
+    return " && ".join(f"(\n{step}\n)" for step in steps) or None
+
+
+def run_build(name: str, command: str, folder: Path, cache: Path, home: Path, sandboxed: bool) -> None:
+    """Build in `folder`. `cache` is the build's home, kept between one bot's builds and shared with no other."""
+    log = CappedLog(_OUTPUT_LIMIT)
+    process = GuardedProcess(log)
+    try:
+        run, scratch = process.workspace / "run", process.workspace / "tmp"
+        environment.write_run_folder(run, sandbox.CACHE)
+        if sandboxed:
+            mounts = sandbox.Mounts(folder, run, MEMORY_LIMIT // 2, (home,), cache, environment.certificate_paths())
+            wrapper = sandbox.wrap(mounts)
+            variables = environment.base(sandbox.BOT, sandbox.RUN, sandbox.SCRATCH, sandbox.CACHE)
+        else:
+            scratch.mkdir()
+            wrapper, variables = [], environment.base(str(folder), str(run), str(scratch), str(cache))
+        process.start(wrapper, command, folder, variables | environment.for_build())
+        problem = _wait(process)
+    finally:
+        process.end()
+    if problem:
+        raise BuildError(name, problem, bytes(log).decode(errors="replace"))
+
+
+def _wait(process: GuardedProcess) -> str | None:
+    assert process.tree is not None
+    began = checked = monotonic()
+    while (status := process.exit_status()) is None:
+        if select.select([process.output], [], [], 0.05)[0] and not process.pump():
+            sleep(0.01)  # It has closed its output but not yet exited.
+        if monotonic() - checked > 0.5:
+            checked, reading = monotonic(), process.tree.read(PROCESS_LIMIT)
+            if checked - began > TIME_LIMIT:
+                return f"took more than {TIME_LIMIT // 60} minutes"
+            if reading.threads > PROCESS_LIMIT or reading.memory > MEMORY_LIMIT:
+                return f"used more than {format_size(MEMORY_LIMIT)} of memory or {PROCESS_LIMIT} threads"
+    if status == 127:
+        return "needs a program that is not installed; `arena doctor` lists the toolchains and how to get them"
+    return f"failed with status {status}" if status else None

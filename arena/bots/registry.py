@@ -1,0 +1,81 @@
+"""From the BOT on a command line to a frozen version in the store."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import sample_bots
+from arena.bots.intake import Submission, stage
+from arena.bots.manifest import MANIFEST, normal_name
+from arena.bots.shelf import Shelf
+from arena.errors import InputError, suggest
+from arena.store import versions
+from arena.store.database import Store
+from arena.store.versions import Version
+
+SAMPLES = Path(sample_bots.__file__).parent
+Entry = Version | Submission
+"""A bot that is in the store, or one that `admit` will put there."""
+
+
+def house_names() -> list[str]:
+    return sorted(path.parent.name for path in SAMPLES.glob(f"*/{MANIFEST}"))
+
+
+def known_names(store: Store) -> list[str]:
+    return sorted({*house_names(), *(bot.version.name for bot in versions.ladder(store))})
+
+
+def active_names(store: Store) -> list[str]:
+    retired = {bot.version.name for bot in versions.ladder(store) if bot.retired}
+    return [name for name in known_names(store) if name not in retired]
+
+
+def find(store: Store, text: str, workspace: Path) -> Entry:
+    """Look up a name, `name@version` or path, storing nothing. A name wins over a folder of the same name."""
+    name, at, number = normal_name(text).partition("@")
+    if "/" in text or (name not in known_names(store) and text and Path(text).exists()):
+        return stage(Path(text).expanduser(), workspace)
+    current = versions.current(store, name)
+    if name in house_names() and (current is None or current.house) and (not at or (not current and number == "1")):
+        shipped = replace(stage(SAMPLES / name, workspace), house=True)
+        return current if current and current.digest == shipped.digest else shipped
+    return find_version(store, text)
+
+
+def find_version(store: Store, text: str) -> Version:
+    """A stored version: `name@version`, or a name's newest. Version 0 is its latest snapshot."""
+    name, at, number = normal_name(text).partition("@")
+    history = versions.history(store, name)
+    if not history:
+        if name in house_names():
+            raise InputError(f"{name} has not played here yet. Try: arena tournament")
+        names = sorted({*known_names(store), *versions.all_names(store)})
+        cure = suggest(name, names) or f" The bots: {', '.join(names[:20])}{', ...' if len(names) > 20 else ''}."
+        raise InputError(f"There is no bot or folder called '{text}'.{cure}")
+    for version in reversed(history):
+        if not at or str(version.number) == number:
+            return version
+    labels = ", ".join(dict.fromkeys(version.label for version in history))
+    raise InputError(f"There is no version '{number}' of {name}. Its versions: {labels}.")
+
+
+def check_ladder_name(store: Store, submission: Submission) -> None:
+    current = versions.current(store, submission.name)
+    if not submission.house and (current.house if current else submission.name in house_names()):
+        raise InputError(f"'{submission.name}' is a house bot's name. Set another name in the bot's {MANIFEST}.")
+
+
+def is_house_copy(submission: Submission, workspace: Path) -> bool:
+    """Whether this is a house bot given by its path."""
+    name = submission.name
+    return name in house_names() and stage(SAMPLES / name, workspace).digest == submission.digest
+
+
+def admit(store: Store, entry: Entry, *, ladder: bool) -> Version:
+    """Store an entry: as its name's newest version, or else as a snapshot. House bots always join the ladder."""
+    if isinstance(entry, Version):
+        return entry
+    Shelf(store.home.root).freeze(entry.folder, entry.digest)
+    if ladder or entry.house:
+        return versions.submit(store, entry.name, entry.digest, house=entry.house)
+    return versions.snapshot(store, entry.name, entry.digest)

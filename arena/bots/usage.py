@@ -1,0 +1,127 @@
+"""What a tree of processes is using. Polled, since rlimits break Java and Node and cgroups are often denied."""
+
+import os
+from contextlib import suppress
+from time import monotonic
+from typing import NamedTuple
+
+import psutil
+
+_HAS_CHILD_LISTS = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
+_RESCAN_SECONDS = 1.0  # Without those lists, finding children means reading every process on the machine.
+
+
+class Reading(NamedTuple):
+    cpu: float
+    queued: float
+    memory: int
+    threads: int
+
+
+def _read(path: str) -> bytes:
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+    except OSError:
+        return b""
+    try:
+        return os.read(descriptor, 1 << 16)
+    except OSError:
+        return b""
+    finally:
+        os.close(descriptor)
+
+
+def _threads(pid: int) -> list[str]:
+    try:
+        return [f"/proc/{pid}/task/{thread}" for thread in os.listdir(f"/proc/{pid}/task")]
+    except OSError:
+        return []
+
+
+class Queueing:
+    """Adds up how long threads have waited for a core. Linux alone reports it; elsewhere it stays 0."""
+
+    def __init__(self) -> None:
+        self._total = 0
+        self._last: dict[str, int] = {}
+
+    def seconds(self, threads: list[str]) -> float:
+        now = {thread: int(fields[1]) for thread in threads if (fields := _read(f"{thread}/schedstat").split())}
+        self._total += sum(max(0, waited - self._last.get(thread, 0)) for thread, waited in now.items())
+        self._last = now
+        return self._total / 1e9
+
+
+_OWN = Queueing()
+
+
+def own_queueing() -> float:
+    return _OWN.seconds(_threads(os.getpid()))
+
+
+class ProcessTree:
+    """A process and all the descendants it has been seen to have, even those since orphaned."""
+
+    def __init__(self, root: int) -> None:
+        self._known: dict[int, psutil.Process] = {}
+        self._add(root)
+        self._root = root
+        self._queueing = Queueing()
+        self._cpu = 0.0
+        self._last_cpu = 0.0
+        self._scanned = 0.0
+
+    def read(self, most_threads: int) -> Reading:
+        """Stops counting soon after `most_threads`, so that a fork bomb cannot keep the referee busy."""
+        cpu, memory, count, threads = 0.0, 0, 0, []
+        self._rescan()
+        pids = list(self._known)
+        for pid in pids:  # The list grows as children are found.
+            process, own = self._known[pid], _threads(pid)
+            try:
+                times = process.cpu_times()
+                memory += process.memory_info().rss
+                count += len(own) or process.num_threads()
+            except psutil.Error:
+                del self._known[pid]
+                continue
+            cpu += times.user + times.system + times.children_user + times.children_system
+            if count > most_threads:
+                break
+            threads += own
+            if _HAS_CHILD_LISTS:
+                children = [int(child) for thread in own for child in _read(f"{thread}/children").split()]
+                pids += [child for child in children if self._add(child)]
+        self._cpu += max(0, cpu - self._last_cpu)  # The sum drops when an orphan exits.
+        self._last_cpu = cpu
+        return Reading(self._cpu, self._queueing.seconds(threads), memory, count)
+
+    def unshared_memory(self) -> int:
+        """Slower than `read`, but counts a page that several of the processes share only once."""
+        total = 0
+        for process in self._known.values():
+            with suppress(psutil.Error):
+                try:
+                    full = process.memory_full_info()
+                    total += getattr(full, "pss", full.rss)
+                except psutil.AccessDenied:
+                    total += process.memory_info().rss
+        return total
+
+    def kill(self) -> None:
+        for process in self._known.values():
+            with suppress(psutil.Error):  # psutil first checks that the id has not been reused.
+                process.kill()
+
+    def _add(self, pid: int) -> bool:
+        if pid not in self._known:
+            with suppress(psutil.Error):
+                self._known[pid] = psutil.Process(pid)
+                return True
+        return False
+
+    def _rescan(self) -> None:
+        if not _HAS_CHILD_LISTS and monotonic() - self._scanned > _RESCAN_SECONDS and self._root in self._known:
+            self._scanned = monotonic()
+            with suppress(psutil.Error):
+                self._known |= {child.pid: child for child in self._known[self._root].children(recursive=True)}

@@ -1,0 +1,1 @@
+"""One module for each command or family of commands. Every module here is imported, and adds its own."""

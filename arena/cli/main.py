@@ -1,0 +1,51 @@
+"""Gathers the commands, and turns what they raise into a message and an exit code."""
+
+import os
+import pkgutil
+import signal
+import sys
+import traceback
+from importlib import import_module
+
+from arena.cli import commands
+from arena.cli.app import app
+from arena.cli.console import note
+from arena.errors import ArenaError
+
+
+def run() -> int:
+    for module in pkgutil.iter_modules(commands.__path__):
+        import_module(f"{commands.__name__}.{module.name}")
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            app(prog_name="arena")
+        except SystemExit as leaving:
+            return leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
+    except ArenaError as error:
+        note(f"Error: {error}")
+        return error.exit_code
+    except OSError as error:
+        note(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        return 1
+    except Exception:
+        note(f"{traceback.format_exc()}\nThis is a bug in gin-arena, and no bot was charged for it. Please report it.")
+        return 1
+    finally:
+        _flush()
+    return 0
+
+
+def _flush() -> None:
+    """A reader that has gone away must not turn the exit code into Python's own 120."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        except OSError:
+            continue

@@ -1,0 +1,24 @@
+"""Errors that reach the user as one message, without a traceback."""
+
+from collections.abc import Iterable
+
+
+class ArenaError(Exception):
+    """The job failed. The message names the cause and the cure."""
+
+    exit_code = 1
+
+
+class InputError(ArenaError):
+    """The user's input is wrong, and nothing was stored."""
+
+    exit_code = 2
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """Return " Did you mean ...?" when one of `choices` is near `word`, else nothing."""
+    import difflib  # Bots import this module too, and never need it.
+
+    spelling = {choice.casefold(): choice for choice in choices}
+    near = difflib.get_close_matches(word.casefold(), spelling, n=1)
+    return f" Did you mean '{spelling[near[0]]}'?" if near else ""

@@ -1,0 +1,41 @@
+"""Where an arena keeps its state."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.errors import InputError
+
+
+@dataclass(frozen=True)
+class Home:
+    """The folder `$ARENA_HOME`. Nothing is made until there is something to store."""
+
+    root: Path
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        return cls(Path(os.environ.get("ARENA_HOME") or ".arena").expanduser().absolute())
+
+    @property
+    def database(self) -> Path:
+        return self.root / "arena.db"
+
+    def log(self, tournament: int, version: int) -> Path:
+        """A bot's log in a tournament. Names are the users' own, so paths hold ids."""
+        return self.root / "logs" / str(tournament) / f"{version}.log"
+
+    def lock(self, tournament: int) -> Path:
+        return self.root / "locks" / f"{tournament}.lock"
+
+    def create(self) -> None:
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds the secrets of running tournaments.
+            (self.root / "locks").mkdir(exist_ok=True)
+            problem = None if os.access(self.root, os.W_OK) else "permission denied"
+        except OSError as error:
+            problem = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
+        if problem:
+            raise InputError(
+                f"Cannot write to the arena's home, {self.root}: {problem}. Set ARENA_HOME to a folder you can write."
+            )

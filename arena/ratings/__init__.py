@@ -1,0 +1,1 @@
+"""TrueSkill, and the statistics that say how sure a result is."""

@@ -1,0 +1,1 @@
+"""Deals, tables, clocks, faults and the gRPC service."""

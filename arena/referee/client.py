@@ -1,0 +1,30 @@
+"""What the referee needs to know of the program at the other end of a stream."""
+
+from typing import Protocol
+
+from grpc import aio
+
+from arena.referee.records import Fault
+from arena.referee.stopwatch import Usage
+
+
+class Client(Protocol):
+    """One life of a bot: a process that the arena starts, or a program that someone attaches by hand."""
+
+    timed: bool
+    """Whether the clocks and the start-up allowance apply."""
+
+    def listen(self, server: aio.Server) -> None:
+        """Add the port that this client will call."""
+
+    def start(self, token: str) -> None:
+        """Start the program, or say how to. The server is up."""
+
+    def exit_status(self) -> int | None:
+        """Negative for a signal, and None while it runs or if that cannot be known."""
+
+    def inspect(self) -> tuple[Usage, Fault | None]:
+        """Its usage so far, and the limit it has broken, if any."""
+
+    async def stop(self, grace: float) -> None:
+        """End the program, after up to `grace` seconds for it to end by itself, and clean up."""

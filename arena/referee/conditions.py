@@ -1,0 +1,29 @@
+"""The time control and limits that every bot in a tournament plays under."""
+
+from dataclasses import dataclass
+
+MIB = 1 << 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conditions:
+    """Times are in seconds and sizes in bytes. A tournament stores these, so a new field needs a default."""
+
+    clock: float = 30
+    move_time: float = 10
+    start_time: float = 30
+    tables: int = 128
+    memory: int = 1024 * MIB
+    processes: int = 256
+    """Processes and threads together."""
+    scratch: int = 64 * MIB
+    message_size: int = MIB
+    log_size: int = MIB
+    sandboxed: bool = False
+
+
+def format_size(size: int) -> str:
+    for unit, name in ((1 << 30, "GiB"), (MIB, "MiB"), (1024, "KiB")):
+        if size >= unit:
+            return f"{size / unit:.4g} {name}"
+    return f"{size} bytes"

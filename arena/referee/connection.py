@@ -1,0 +1,189 @@
+"""The stream to one life of one bot, and the watchdog that keeps any wait on it from lasting for ever."""
+
+import asyncio
+import signal
+from collections.abc import Awaitable, Sequence
+from contextlib import suppress
+from time import monotonic
+from typing import TypeVar
+
+from grpc import aio
+
+from arena.protocol import codec
+from arena.protocol.v1 import referee_pb2 as pb
+from arena.referee.client import Client
+from arena.referee.conditions import Conditions, format_size
+from arena.referee.records import Fault
+from arena.referee.service import Service, Stream
+from arena.referee.stopwatch import Stopwatch
+from arena.rules.presets import Rules
+
+_T = TypeVar("_T")
+_TICK = 0.2
+_LONG_WAIT = 0.04  # A wait this long is worth a fresh reading of usage before it is charged.
+_STALL = 1.0  # A tick this late means that the referee was suspended.
+_MOST_SLOWDOWN = 30  # However long a bot queues for a core, a wait ends at this many times its limit.
+_MOST_REFUSALS = 100
+_EXIT_GRACE = 0.5
+
+
+class BotFailedError(Exception):
+    """This life of the bot is over, by its own fault."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.reason)
+        self.fault = fault
+
+
+class Connection:
+    """`open`, then `send` and `receive` in turn, then `close`. A bot's misdeeds raise BotFailedError."""
+
+    def __init__(self, client: Client, rules: Rules, conditions: Conditions) -> None:
+        self.tables = 0
+        """How many games the bot will play at once."""
+        self.timed = client.timed
+        self._client = client
+        self._rules = rules
+        self._conditions = conditions
+        self._service = Service(conditions.message_size)
+        self._stream: Stream | None = None
+        self._watchdog: asyncio.Task[None] | None = None
+        self._waiting: asyncio.Timeout | None = None
+        self._failure: Exception | None = None
+        self._silence = Fault("timeout", f"was silent for {conditions.move_time:g} s with a prompt open")
+        self._limit = conditions.start_time
+        self._overrun = Fault("timeout", f"did not say hello within {conditions.start_time:g} s of starting")
+
+    async def open(self) -> None:
+        conditions, service = self._conditions, self._service
+        self._client.listen(service.server)
+        await service.server.start()
+        self._client.start(service.token)
+        self._stopwatch = Stopwatch(monotonic(), self._client.inspect()[0])
+        self._stopwatch.started = monotonic()
+        self._watchdog = asyncio.create_task(self._watch())
+        self._stream, offered = await self._guarded(service.seated)
+        self.tables = min(offered, conditions.tables)
+        self._stopwatch = Stopwatch(monotonic(), self._client.inspect()[0])  # Start-up is not thinking.
+        times = [max(1, round(time * 1000)) * self.timed for time in (conditions.clock, conditions.move_time)]
+        await self.send(codec.welcome(self._rules, times[0], times[1], self.tables))
+        self._stopwatch.stop(monotonic())
+
+    async def send(self, message: bytes) -> None:
+        """Send a PlayResponse, and start the wait for a reply."""
+        assert self._stream is not None
+        self.allow(self._conditions.move_time)
+        self._stopwatch.started = monotonic()
+        await self._guarded(self._stream.write(message))
+
+    def allow(self, seconds: float, overrun: Fault | None = None) -> None:
+        """Set how long the present wait may last, and the fault if it lasts longer: by default, silence."""
+        self._limit = seconds
+        self._overrun = overrun or self._silence
+
+    async def receive(self) -> tuple[Sequence[pb.Answer], float]:
+        """The next reply's answers, and what the wait for it costs."""
+        assert self._stream is not None
+        stopwatch = self._stopwatch
+        if stopwatch.started is None:
+            stopwatch.started = monotonic()
+        data = await self._guarded(self._stream.read())
+        if not isinstance(data, bytes):
+            raise await self._dropped()
+        now = monotonic()
+        if now - stopwatch.started > _LONG_WAIT:
+            self._inspect(now)
+        if self._failure is not None:
+            raise self._failure
+        if len(data) > self._conditions.message_size:
+            limit = format_size(self._conditions.message_size)
+            raise BotFailedError(Fault("resource_limit", f"sent a message of more than {limit}"))
+        try:
+            return codec.read_reply(data), stopwatch.stop(now)
+        except codec.MalformedError as error:
+            raise BotFailedError(Fault("protocol_error", str(error))) from None
+
+    def abandon_wait(self) -> float:
+        """What the wait that ended in a failure had cost."""
+        return self._stopwatch.stop(monotonic())
+
+    async def close(self, last_message: bytes | None = None) -> None:
+        """End this life. With a `last_message` the bot is in good standing, and gets a moment to exit."""
+        try:
+            if last_message is not None:
+                with suppress(BotFailedError):
+                    await self.send(last_message)
+                self._service.release()
+        finally:
+            if self._watchdog is not None:
+                self._watchdog.cancel()
+            grace = 0 if last_message is None else _EXIT_GRACE
+            await self._client.stop(grace)
+            self._service.release()
+            await self._service.server.stop(grace or None)
+
+    async def _guarded(self, operation: Awaitable[_T]) -> _T:
+        """Wait for `operation` unless the watchdog finds a failure. The stream is never used again after one."""
+        try:
+            async with asyncio.timeout(None if self._failure is None else 0) as self._waiting:
+                return await operation
+        except TimeoutError:
+            assert self._failure is not None
+            raise self._failure from None
+        except aio.BaseError:
+            raise await self._dropped() from None
+        finally:
+            self._waiting = None
+
+    async def _dropped(self) -> Exception:
+        self._waiting = None
+        deadline = monotonic() + _EXIT_GRACE
+        while (status := self._client.exit_status()) is None and monotonic() < deadline:
+            await asyncio.sleep(0.005)
+        closed = Fault("crash", "closed its stream, or sent a message far over the size limit")
+        return self._failure or BotFailedError(closed if status is None else self._exited(status))
+
+    async def _watch(self) -> None:
+        while self._failure is None:
+            await asyncio.sleep(_TICK if self._stream else _TICK / 8)
+            now = monotonic()
+            try:
+                if (status := self._client.exit_status()) is not None and self._stream is None:
+                    self._fail(self._exited(status))  # Once there is a stream, its end says so.
+                elif now - self._stopwatch.sampled >= _TICK * 0.9:
+                    self._inspect(now)
+            except Exception as error:  # The arena's own: it must stop the run, not cost the bot a game.
+                self._failure = error
+        if self._waiting is not None:
+            self._waiting.reschedule(0)
+        elif isinstance(self._failure, BotFailedError):
+            await self._client.stop(0)  # It is not being asked anything, and must not harm the bot that is.
+
+    def _inspect(self, now: float) -> None:
+        stopwatch = self._stopwatch
+        usage, broken_limit = self._client.inspect()
+        late = now - stopwatch.sampled - _TICK
+        stopwatch.sample(now, usage, late if late > _STALL else 0)
+        if broken_limit:
+            self._fail(broken_limit)
+        elif not self.timed:
+            return
+        elif self._service.refusals > _MOST_REFUSALS:
+            self._fail(Fault("protocol_error", "kept opening streams with no right to a seat"))
+        elif stopwatch.started is not None:
+            waited = now - stopwatch.started
+            if waited > self._limit and (stopwatch.elapsed(now) > self._limit or waited > self._limit * _MOST_SLOWDOWN):
+                self._fail(self._overrun)
+
+    def _fail(self, fault: Fault) -> None:
+        if self._stream is None and self._service.last_refusal:
+            fault = Fault("protocol_error", self._service.last_refusal)
+        self._failure = self._failure or BotFailedError(fault)
+
+    def _exited(self, status: int) -> Fault:
+        how = f"exited with status {status}"
+        if status < 0:
+            how = f"was killed by signal {-status} ({signal.strsignal(-status)})"
+        elif status == 127:
+            how += " (command not found)"
+        return Fault("crash", how if self._stream else f"{how} before it said hello")

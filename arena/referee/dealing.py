@@ -1,0 +1,59 @@
+"""Deals and bots' seeds, derived from a tournament's secret. docs/dealing.md gives the method; it never changes."""
+
+import hashlib
+import hmac
+import secrets
+from dataclasses import dataclass
+from itertools import count
+from math import factorial
+
+_ORDERS = factorial(52)
+_UNBIASED_BELOW = (1 << 512) // _ORDERS * _ORDERS
+
+
+def new_secret(seed: str | None = None) -> bytes:
+    if seed is None:
+        return secrets.token_bytes(32)
+    return hashlib.sha256(b"gin-arena seed\n" + seed.encode(errors="surrogateescape")).digest()
+
+
+def commitment(secret: bytes) -> str:
+    """What is published before play, so that the secret shown afterwards can be checked."""
+    return hashlib.sha256(secret).hexdigest()
+
+
+def pairing_key(first: str, second: str) -> str:
+    """Names a pairing's deals. Bots' names hold no slash, so no two pairings share a key."""
+    return "/".join(sorted((first, second)))
+
+
+def game_key(key: str, leg: int, mirrored: bool) -> str:
+    """Mirrored legs share their pairing's deals. Unmirrored ones each have their own."""
+    return key if mirrored else f"{key}/{leg}"
+
+
+@dataclass(frozen=True)
+class Deals:
+    """Every deal that one pair of games can reach."""
+
+    secret: bytes
+    key: str
+    pair: int
+
+    def deck(self, scored: int, redeals: int) -> bytes:
+        """The deck for the hand that follows `scored` scored hands and then `redeals` dead ones."""
+        for attempt in count():
+            label = f"deck\n{self.key}\n{self.pair}\n{scored}\n{redeals}\n{attempt}"
+            number = int.from_bytes(hmac.digest(self.secret, label.encode(), "sha512"))
+            if number < _UNBIASED_BELOW:
+                break
+        rest, deck = bytearray(range(1, 53)), bytearray()
+        for left in range(52, 0, -1):
+            number, index = divmod(number, left)
+            deck.append(rest.pop(index))
+        return bytes(deck)
+
+    def seeds(self, scored: int, redeals: int, seat: int, decisions: int) -> bytes:
+        """Four bytes for each of a seat's first `decisions` decisions in that hand."""
+        label = f"seed\n{self.key}\n{self.pair}\n{scored}\n{redeals}\n{seat}"
+        return hashlib.shake_256(self.secret + label.encode()).digest(4 * decisions)

@@ -1,0 +1,148 @@
+"""One bot through all its lives in a unit of work: what it is asked, and what happens when it dies."""
+
+from collections.abc import Callable
+
+from arena.protocol import wire
+from arena.referee.client import Client
+from arena.referee.conditions import Conditions
+from arena.referee.connection import BotFailedError, Connection
+from arena.referee.records import Fault
+from arena.referee.table import Seat, Table, spent_clock
+from arena.rules.presets import Rules
+
+_ONE_GAME_AFTER = 3  # Deaths with no game finished, after which it must finish one game before it plays on.
+_OUT_AFTER = 10
+_OUT_AFTER_IF_MUTE = 5  # For a bot that has never answered anything.
+_CLOCK_GRACE = 1.0  # A late answer loses the game anyway, and waiting a moment for it saves a restart.
+
+
+class Player:
+    """The tables waiting on one bot, and the connection they are put to."""
+
+    def __init__(self, new_client: Callable[[], Client], rules: Rules, conditions: Conditions) -> None:
+        self.waiting: list[Table] = []
+        self.free_tables = 0
+        self.seat = Seat(0, [])
+        self.out: Fault | None = None
+        """Set once the bot forfeits everything: it cannot start, or keeps dying."""
+        self._new_client = new_client
+        self._rules = rules
+        self._conditions = conditions
+        self._connection: Connection | None = None
+        self._last_id = 0
+        self._answered = False
+        self._deaths = 0
+        self._batch = conditions.tables
+        self._focus: Table | None = None
+
+    async def start(self) -> None:
+        await self._connect()
+        if self._connection is not None:
+            self.free_tables = self._connection.tables
+            self.seat = Seat(self._conditions.clock * self._connection.timed, [])
+
+    async def stop(self, *, politely: bool) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            await connection.close(wire.update(self.seat.notices, []) if politely else None)
+
+    def due(self) -> int:
+        """How many prompts it would be sent now."""
+        if self._deaths < _ONE_GAME_AFTER or not self.waiting:
+            return len(self.waiting)
+        if self._focus is None or self._focus.record is not None:
+            self._focus = self.waiting[0]
+        return int(self._focus in self.waiting)
+
+    def finished_a_game(self) -> None:
+        self._deaths = 0
+
+    async def take_turn(self) -> list[Table]:
+        """Ask what is due until all of it is answered or forfeited. Returns those tables, no longer waiting."""
+        if self._deaths >= _ONE_GAME_AFTER and self._focus is not None:
+            self.waiting.remove(self._focus)
+            tables = [self._focus]
+        else:
+            tables, self.waiting = self.waiting[: self._batch], self.waiting[self._batch :]
+        unanswered, fault, lost = await self._ask(tables)
+        if fault is not None and len(tables) > 1:
+            await self._ask_one_by_one(unanswered, lost)
+        return tables
+
+    async def _ask_one_by_one(self, tables: list[Table], lost: float) -> None:
+        """Find the game that killed the bot, so that it alone is forfeited."""
+        seats = [table.hand.turn for table in tables]
+        found = False
+        for table in tables:
+            if self.out is not None or (self._deaths >= _ONE_GAME_AFTER and found):
+                return  # The others have not moved, so they go back to waiting.
+            found |= (await self._ask([table]))[1] is not None
+        if not found:
+            # No game is to blame, so they share the lost time, and smaller batches may suit the bot better.
+            self._batch = max(1, self._batch // 2)
+            for table, seat in zip(tables, seats, strict=True):
+                table.charge(seat, lost / len(tables))
+
+    async def _ask(self, tables: list[Table]) -> tuple[list[Table], Fault | None, float]:
+        """Returns the tables left unanswered, the fault that left them so, and the time that was lost."""
+        connection = self._connection
+        assert connection is not None
+        first = self._last_id + 1
+        self._last_id += len(tables)
+        unanswered = dict(enumerate(tables, first))
+        message = wire.update(self.seat.notices, [table.prompt(number) for number, table in unanswered.items()])
+        self.seat.notices.clear()
+        try:
+            await connection.send(message)
+            while unanswered:
+                await self._hear(connection, unanswered)
+        except BotFailedError as error:
+            lost = connection.abandon_wait()
+            if len(tables) == 1:
+                tables[0].charge(tables[0].hand.turn, lost)
+                tables[0].forfeit(tables[0].hand.turn, error.fault)
+            await self._restart(error.fault)
+            return list(unanswered.values()), error.fault, lost
+        return [], None, 0
+
+    async def _hear(self, connection: Connection, unanswered: dict[int, Table]) -> None:
+        move_time = self._conditions.move_time
+        # The wait will be split at best among all that are open, so at some point it has spent every clock.
+        spends_all = max(0, next(iter(unanswered.values())).time_left()) if len(unanswered) == 1 else self.seat.clock
+        spends_all = spends_all * len(unanswered) + _CLOCK_GRACE
+        if spends_all < move_time:
+            connection.allow(spends_all, spent_clock(self.seat.clock))
+        else:
+            connection.allow(move_time)
+        answers, seconds = await connection.receive()
+        by_id = {answer.prompt_id: answer for answer in answers[: len(unanswered) + 1]}
+        if not by_id.keys() <= unanswered.keys():
+            raise BotFailedError(Fault("protocol_error", "answered a prompt that was not open"))
+        if len(by_id) < len(answers):
+            raise BotFailedError(Fault("protocol_error", "answered a prompt twice"))
+        self._answered = True
+        share = seconds / len(by_id)
+        for number, answer in by_id.items():
+            unanswered.pop(number).answer(answer, share)
+
+    async def _restart(self, fault: Fault) -> None:
+        timed = self.seat.clock > 0
+        await self.stop(politely=False)
+        self._deaths += timed  # Someone debugging an attached bot may restart it as often as they like.
+        if self._deaths >= (_OUT_AFTER if self._answered else _OUT_AFTER_IF_MUTE):
+            self.out = Fault(fault.ending, f"kept failing without finishing a game; the last time it {fault.reason}")
+        else:
+            await self._connect()
+
+    async def _connect(self) -> None:
+        """Start a life. One that ends at once gets a second try; one that used up the allowance does not."""
+        for last_try in (False, True):
+            self._connection = Connection(self._new_client(), self._rules, self._conditions)
+            try:
+                return await self._connection.open()
+            except BotFailedError as error:
+                await self.stop(politely=False)
+                if last_try or error.fault.ending == "timeout":
+                    self.out = Fault(error.fault.ending, f"could not start: it {error.fault.reason}")
+                    break
+        return None

@@ -1,0 +1,108 @@
+"""Plays many games among a few bots.
+
+One bot thinks at a time: the one with the most tables waiting on it. That keeps the tables in step, so that
+messages are full, and lets one referee and its bots share one core without slowing each other's clocks.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from math import inf
+from time import monotonic
+from typing import NamedTuple
+
+from arena.referee.player import Player
+from arena.referee.records import GameRecord
+from arena.referee.table import Fixture, Table
+from arena.rules.presets import Rules
+
+
+class Series(NamedTuple):
+    """Games to play with these two in seats 0 and 1."""
+
+    players: tuple[Player, Player]
+    fixtures: Iterator[Fixture]
+
+
+class Referee:
+    """`play` runs the series to their end, passing each game to `report` as it finishes."""
+
+    def __init__(self, rules: Rules, series: Iterable[Series], report: Callable[[GameRecord], None]) -> None:
+        self._rules = rules
+        self._series = deque(series)
+        self._report = report
+        self._players = list(dict.fromkeys(player for one in self._series for player in one.players))
+        self._tables: dict[Table, tuple[Player, Player]] = {}
+        self._opened = 0
+
+    async def play(self, budget: float = inf) -> None:
+        """After `budget` seconds no new game is begun, and the rest are left unplayed."""
+        finished = False
+        try:
+            starts = [player.start() for player in self._players if player.out is None]
+            for error in await asyncio.gather(*starts, return_exceptions=True):
+                if error is not None:
+                    raise error
+            await self._play_until(monotonic() + budget)
+            finished = True
+        finally:
+            await asyncio.gather(*[player.stop(politely=finished) for player in self._players])
+
+    async def _play_until(self, deadline: float) -> None:
+        tables = self._tables
+        self._open_tables()
+        while tables:
+            player, in_play = max(self._players, key=Player.due), len(tables)
+            for table in await player.take_turn():
+                if table.record is None:
+                    tables[table][table.hand.turn].waiting.append(table)
+                else:
+                    self._close(table, table.record)
+            if player.out is not None:
+                self._forfeit_tables_of_those_out()
+            if len(tables) < in_play and monotonic() < deadline:
+                self._open_tables()
+
+    def _open_tables(self) -> None:
+        """Fill the free tables, a game from each series in turn so that no bot's games are left until last."""
+        blocked = 0
+        while blocked < len(self._series):
+            players, fixtures = self._series[0]
+            someone_out = any(player.out for player in players)
+            if not someone_out and not all(player.free_tables for player in players):
+                blocked += 1
+            elif (fixture := next(fixtures, None)) is None:
+                self._series.popleft()
+                continue
+            else:
+                blocked = 0
+                self._opened += 1
+                table = Table(self._opened, self._rules, fixture, (players[0].seat, players[1].seat))
+                self._tables[table] = players
+                for player in players:
+                    player.free_tables -= 1
+                if someone_out:
+                    self._forfeit(table)
+                else:
+                    players[table.hand.turn].waiting.append(table)
+            self._series.rotate(-1)
+
+    def _forfeit_tables_of_those_out(self) -> None:
+        for table, players in list(self._tables.items()):
+            if any(player.out for player in players):
+                players[table.hand.turn].waiting.remove(table)
+                self._forfeit(table)
+
+    def _forfeit(self, table: Table) -> None:
+        """If both bots are out, seat 0 loses, so that they split the pair."""
+        seat, fault = next((seat, player.out) for seat, player in enumerate(self._tables[table]) if player.out)
+        table.forfeit(seat, fault)
+        assert table.record is not None
+        self._close(table, table.record)
+
+    def _close(self, table: Table, record: GameRecord) -> None:
+        for player in self._tables.pop(table):
+            player.free_tables += 1
+            if table.game.result is not None:
+                player.finished_a_game()
+        self._report(record)

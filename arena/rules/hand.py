@@ -1,0 +1,200 @@
+"""One hand, from the deal to the showdown."""
+
+from collections.abc import Sequence
+
+from arena.rules.cards import BIT, CARDS, format_cards, mask_of, numbers_in
+from arena.rules.melds import arrange, is_meld
+from arena.rules.moves import (
+    BIG_GIN,
+    DISCARD,
+    DISCARDING,
+    DRAW,
+    DRAWING,
+    KNOCK,
+    OFFER,
+    OVER,
+    PASS,
+    TAKE,
+    IllegalMoveError,
+)
+from arena.rules.presets import Rules
+from arena.rules.scoring import HandResult, dead_hand, showdown
+from arena.rules.solver import value_of
+from arena.rules.view import SeatView, Standing, legal_moves
+
+Melds = Sequence[Sequence[int]]
+
+_EXPECTED = {
+    OFFER: "the opening offer must be answered with take or pass",
+    DRAWING: "a turn must begin with take or draw",
+    DISCARDING: "a turn must end with a discard, a knock or Big Gin",
+    OVER: "the hand is over",
+}
+
+
+class Hand:
+    """The full state of a hand. Every move is checked before anything changes.
+
+    `deck` is the non-dealer's ten, the dealer's ten, the upcard, then the stock. With `two_ended` the dealer
+    draws from the far end of the stock; a record lists the stock as it was drawn, and is replayed without.
+    """
+
+    def __init__(self, rules: Rules, deck: Sequence[int], dealer: int, *, two_ended: bool = False) -> None:
+        self.rules = rules
+        self.dealer = dealer
+        self.turn = 1 - dealer
+        self.phase = OFFER
+        first, second = mask_of(deck[:10]), mask_of(deck[10:20])
+        self.hands = [first, second] if dealer else [second, first]
+        self.first_upcard = deck[20]
+        self.pile = bytearray(deck[20:21])
+        self.stock = bytearray(deck[21:])
+        self.knock_limit = knock_limit(rules, self.first_upcard)
+        self.result: HandResult | None = None
+        self.seats = bytearray()
+        self.actions = bytearray()
+        self._seen = bytearray(), bytearray()  # The card of each move, as each seat saw it.
+        self._shown = bytearray(deck[:21])  # The deck in the order it has left the referee's hands.
+        self._far_end_seat = dealer if two_ended else None
+        self._taken = 0
+        self._takes_in_a_row = 0
+
+    def view(self, standing: Standing) -> SeatView:
+        """What the seat whose turn it is may know."""
+        seat, phase = self.turn, self.phase
+        hand = self.hands[seat]
+        card = self._taken if phase == DISCARDING else self.pile[-1]
+        legal = legal_moves(phase, hand, card, self.knock_limit, self.rules.big_gin)
+        return SeatView(
+            phase, numbers_in(hand), bytes(self.pile), *legal, *self.history(seat), len(self.stock), standing
+        )
+
+    def history(self, seat: int) -> tuple[bytes, bytes, bytes]:
+        """For each move so far: whether `seat` made it, its action, and its card if `seat` saw one."""
+        mine = bytes(self.seats)
+        return mine if seat else mine.translate(_FLIP), bytes(self.actions), bytes(self._seen[seat])
+
+    def cards_moved(self) -> bytes:
+        """The card of each move so far, hidden ones included."""
+        return bytes([a or b for a, b in zip(*self._seen, strict=True)])
+
+    def deck_as_drawn(self) -> bytes:
+        return bytes(self._shown + self.stock)
+
+    def play(self, action: int, card: int = 0, melds: Melds = ()) -> None:
+        """Make the move for the seat whose turn it is, or raise IllegalMoveError and change nothing."""
+        phase = self.phase
+        if phase == DISCARDING and action == DISCARD:
+            self._discard(card)
+        elif phase == DRAWING and action == DRAW:
+            self._draw()
+        elif phase <= DRAWING and action == TAKE:
+            self._take()
+        elif phase == OFFER and action == PASS:
+            self._pass()
+        elif phase == DISCARDING and action == KNOCK:
+            self._knock(card, melds)
+        elif phase == DISCARDING and action == BIG_GIN:
+            self._big_gin(melds)
+        else:
+            raise IllegalMoveError(_EXPECTED[phase])
+
+    def _pass(self) -> None:
+        self._note(PASS, 0, 0)
+        self.turn ^= 1
+        if self.turn != self.dealer:
+            self._draw()  # Both passed: the non-dealer has no choice.
+
+    def _take(self) -> None:
+        card = self._taken = self.pile.pop()
+        self.hands[self.turn] |= BIT[card]
+        self._takes_in_a_row += 1
+        self._note(TAKE, card, card)
+        self.phase = DISCARDING
+
+    def _draw(self) -> None:
+        card = self.stock.pop(-1 if self.turn == self._far_end_seat else 0)
+        self._shown.append(card)
+        self.hands[self.turn] |= BIT[card]
+        self._taken = self._takes_in_a_row = 0
+        self._note(DRAW, card, 0)
+        self.phase = DISCARDING
+
+    def _discard(self, card: int) -> None:
+        self.hands[self.turn] = self._without(card)
+        self.pile.append(card)
+        self._note(DISCARD, card, card)
+        if len(self.stock) <= self.rules.dead_stock or self._takes_in_a_row >= self.rules.max_takes:
+            self.result = dead_hand((self.hands[0], self.hands[1]))
+            self.phase = OVER
+        else:
+            self.turn ^= 1
+            self.phase = DRAWING
+
+    def _knock(self, card: int, declared: Melds) -> None:
+        hand = self._without(card)
+        melds = _arrangement(hand, declared)
+        left = value_of(hand - sum(melds))
+        if left > self.knock_limit:
+            raise IllegalMoveError(f"it leaves {left} deadwood and the knock limit is {self.knock_limit}")
+        self.hands[self.turn] = hand
+        self.pile.append(card)
+        self._note(KNOCK, card, card)
+        self._show(melds)
+
+    def _big_gin(self, declared: Melds) -> None:
+        if not self.rules.big_gin:
+            raise IllegalMoveError("these rules have no Big Gin")
+        hand = self.hands[self.turn]
+        melds = _arrangement(hand, declared)
+        if loose := hand - sum(melds):
+            raise IllegalMoveError(f"Big Gin melds all eleven cards, and this leaves {format_cards(numbers_in(loose))}")
+        self._note(BIG_GIN, 0, 0)
+        self._show(melds)
+
+    def _without(self, card: int) -> int:
+        hand = self.hands[self.turn]
+        if not hand & BIT[card]:
+            raise IllegalMoveError(f"{CARDS[card]} is not in the hand")
+        if card == self._taken:
+            raise IllegalMoveError(f"{CARDS[card]} was just taken from the pile and may not be discarded this turn")
+        return hand ^ BIT[card]
+
+    def _show(self, melds: tuple[int, ...]) -> None:
+        self.result = showdown(self.rules, (self.hands[0], self.hands[1]), self.turn, melds, self.first_upcard)
+        self.phase = OVER
+
+    def _note(self, action: int, card: int, opponent_sees: int) -> None:
+        seat = self.turn
+        self.seats.append(seat)
+        self.actions.append(action)
+        self._seen[seat].append(card)
+        self._seen[1 - seat].append(opponent_sees)
+
+
+_FLIP = bytes.maketrans(b"\0\1", b"\1\0")
+
+
+def knock_limit(rules: Rules, first_upcard: int) -> int:
+    if not rules.oklahoma:
+        return rules.knock_limit
+    value = CARDS[first_upcard].value
+    return 0 if value == 1 else value
+
+
+def _arrangement(hand: int, declared: Melds) -> tuple[int, ...]:
+    """The declared melds as masks, once checked; the best ones if none were declared."""
+    if not declared:
+        return arrange(hand)
+    melds = []
+    unused = hand
+    for cards in declared:
+        for card in cards:
+            if not unused & BIT[card]:
+                problem = "is melded twice" if hand & BIT[card] else "is melded but is not among the cards kept"
+                raise IllegalMoveError(f"{CARDS[card]} {problem}")
+            unused ^= BIT[card]
+        melds.append(mask_of(cards))
+        if not is_meld(melds[-1]):
+            raise IllegalMoveError(f"[{format_cards(cards)}] is neither a set nor a run")
+    return tuple(melds)

@@ -1,0 +1,40 @@
+"""The class that a bot subclasses."""
+
+from arena.sdk.moves import Action, Decision, Move
+from arena.sdk.notices import GameEnd, HandEnd
+from arena.sdk.view import View
+
+_PASS, _DRAW = Move(Action.PASS), Move(Action.DRAW)
+
+
+class Bot:
+    """A strategy. Write `wants_upcard` and `discard`, or only `decide`.
+
+    Each game gets an object of its own. After a crash a new object may join a game part-way through, so
+    prefer the view, which is always complete, to what you remember.
+    """
+
+    def wants_upcard(self, view: View) -> bool:
+        """True takes `view.upcard`. False draws from the stock, or passes at the opening offer."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method wants_upcard(self, view)")
+
+    def discard(self, view: View) -> Move:
+        """End the turn with one of `view.discards` or `view.knocks`."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method discard(self, view)")
+
+    def decide(self, view: View) -> Move:
+        """Answer any decision."""
+        if view.decision is Decision.DISCARD:
+            return self.discard(view)
+        wanted = self.wants_upcard(view)
+        if isinstance(wanted, Move):  # Any move would count as true.
+            raise TypeError(f"wants_upcard must return True or False, not the move '{wanted}'")
+        if wanted:
+            return Move(Action.TAKE, view.upcard)
+        return _PASS if view.decision is Decision.OFFER else _DRAW
+
+    def hand_ended(self, end: HandEnd) -> None:
+        """Called with both hands shown."""
+
+    def game_ended(self, end: GameEnd) -> None:
+        """Called last."""

@@ -1,0 +1,53 @@
+"""The ratings cache, and the results that it is folded from."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from arena.store.database import Store
+from arena.store.tournaments import Tournament
+
+
+class Snapshot(NamedTuple):
+    """A version's rating and whole record in a pool, after one tournament. `losses` includes forfeits."""
+
+    version: int
+    tournament: int
+    mu: float
+    sigma: float
+    wins: int
+    losses: int
+    draws: int
+    forfeits: int
+    winnings: int
+
+
+_FIELDS = ", ".join(Snapshot._fields)
+
+
+def snapshots(store: Store, rule_set: int) -> list[Snapshot]:
+    """Every version's history in the pool, oldest tournament first."""
+    sql = f"SELECT {_FIELDS} FROM ratings WHERE rule_set = ? ORDER BY tournament, version"
+    return [Snapshot(*row) for row in store.rows(sql, (rule_set,))]
+
+
+def results(store: Store, tournament: Tournament) -> Iterator[tuple[int, int, int | None, bool, int]]:
+    """Its rated games in schedule order: both versions, the winning seat, whether by forfeit, and the payout."""
+    sql = """SELECT bot_0, bot_1, winner, ending NOT IN ('played', 'capped'), payout
+             FROM games WHERE id >= ? AND id < ? AND rated ORDER BY id"""
+    return store.rows(sql, (tournament.first_game, tournament.first_game + tournament.games))
+
+
+def stale(store: Store) -> list[tuple[int, int]]:
+    """The rule set and id of each tournament with rated games that the cache has not taken in, oldest first."""
+    return list(store.rows("SELECT rule_set, id FROM tournaments WHERE folded != rated ORDER BY id"))
+
+
+def replace(store: Store, rule_set: int, tournaments: list[Tournament], rows: Iterable[Snapshot]) -> None:
+    """Replace the pool's snapshots from the first of `tournaments` on, as they were when folded."""
+    with store.writing():
+        store.execute("DELETE FROM ratings WHERE rule_set = ? AND tournament >= ?", (rule_set, tournaments[0].id))
+        store.execute_many(
+            f"INSERT INTO ratings (rule_set, {_FIELDS}) VALUES (?{', ?' * len(Snapshot._fields)})",
+            [(rule_set, *row) for row in rows],
+        )
+        store.execute_many("UPDATE tournaments SET folded = ? WHERE id = ?", [(t.rated, t.id) for t in tournaments])

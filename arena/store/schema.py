@@ -1,0 +1,144 @@
+"""The store's tables. MIGRATIONS only grows: entry n takes a store from format n to format n + 1."""
+
+APPLICATION_ID = 0x47494E41  # "GINA", so that another program's database is never mistaken for a store.
+
+_FORMAT_1 = """
+-- A rating pool. settings is the JSON of arena.rules.Rules.
+CREATE TABLE rule_sets (id INTEGER PRIMARY KEY, settings TEXT NOT NULL);
+
+-- Number 0 is a snapshot, which is not on the ladder. An attached bot is a snapshot with an empty digest.
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    digest TEXT NOT NULL,
+    house INTEGER NOT NULL,
+    created_at TEXT NOT NULL,
+    UNIQUE (name, number, digest)
+);
+CREATE UNIQUE INDEX versions_on_the_ladder ON versions (name, number) WHERE number > 0;
+CREATE TABLE retired (name TEXT PRIMARY KEY);
+
+CREATE TABLE tournaments (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    rule_set INTEGER NOT NULL REFERENCES rule_sets,
+    rules TEXT NOT NULL,
+    conditions TEXT NOT NULL,
+    options TEXT NOT NULL,
+    secret BLOB NOT NULL,
+    seeded INTEGER NOT NULL,
+    mirrored INTEGER NOT NULL,
+    extends INTEGER REFERENCES tournaments,
+    pairs INTEGER NOT NULL,
+    pairing_count INTEGER NOT NULL,
+    first_game INTEGER NOT NULL,
+    arena_version TEXT NOT NULL,
+    created_at TEXT NOT NULL,
+    finished_at TEXT,
+    stored INTEGER NOT NULL DEFAULT 0,
+    rated INTEGER NOT NULL DEFAULT 0,
+    folded INTEGER NOT NULL DEFAULT 0 -- How many of the rated games the ratings table has taken in.
+);
+
+-- pairs_n counts the finished pairs in which the first bot won n half-points of four.
+CREATE TABLE pairings (
+    id INTEGER PRIMARY KEY,
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    number INTEGER NOT NULL,
+    first INTEGER NOT NULL REFERENCES versions,
+    second INTEGER NOT NULL REFERENCES versions,
+    deal_key TEXT NOT NULL,
+    pairs_0 INTEGER NOT NULL DEFAULT 0,
+    pairs_1 INTEGER NOT NULL DEFAULT 0,
+    pairs_2 INTEGER NOT NULL DEFAULT 0,
+    pairs_3 INTEGER NOT NULL DEFAULT 0,
+    pairs_4 INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (tournament, number)
+);
+
+-- A game's id is its place in the schedule, so it is the same on every run and no game can be stored twice.
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    pairing INTEGER NOT NULL REFERENCES pairings,
+    pair INTEGER NOT NULL,
+    leg INTEGER NOT NULL,
+    bot_0 INTEGER NOT NULL REFERENCES versions,
+    bot_1 INTEGER NOT NULL REFERENCES versions,
+    winner INTEGER,
+    ending TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    score_0 INTEGER NOT NULL,
+    score_1 INTEGER NOT NULL,
+    total_0 INTEGER NOT NULL,
+    total_1 INTEGER NOT NULL,
+    payout INTEGER NOT NULL,
+    decisions_0 INTEGER NOT NULL,
+    decisions_1 INTEGER NOT NULL,
+    think_ms_0 INTEGER NOT NULL,
+    think_ms_1 INTEGER NOT NULL,
+    rated INTEGER NOT NULL,
+    record INTEGER NOT NULL
+);
+CREATE INDEX games_by_pairing ON games (pairing);
+CREATE INDEX games_by_bot_0 ON games (bot_0);
+CREATE INDEX games_by_bot_1 ON games (bot_1);
+CREATE INDEX games_forfeited ON games (pairing) WHERE reason != '';
+
+-- The hands, as arena.referee.records packs them. Apart from games, so that scanning results stays quick.
+CREATE TABLE records (id INTEGER PRIMARY KEY, hands BLOB NOT NULL);
+
+-- Running totals for each side of a pairing, kept in the transaction that stores the games.
+CREATE TABLE tallies (
+    pairing INTEGER NOT NULL REFERENCES pairings,
+    side INTEGER NOT NULL,
+    games INTEGER NOT NULL,
+    wins INTEGER NOT NULL,
+    losses INTEGER NOT NULL,
+    draws INTEGER NOT NULL,
+    winnings INTEGER NOT NULL,
+    points INTEGER NOT NULL,
+    hands INTEGER NOT NULL,
+    dead_hands INTEGER NOT NULL,
+    knocks INTEGER NOT NULL,
+    undercuts INTEGER NOT NULL,
+    gins INTEGER NOT NULL,
+    big_gins INTEGER NOT NULL,
+    decisions INTEGER NOT NULL,
+    think_ms INTEGER NOT NULL,
+    illegal_move INTEGER NOT NULL,
+    resigned INTEGER NOT NULL,
+    timeout INTEGER NOT NULL,
+    crash INTEGER NOT NULL,
+    protocol_error INTEGER NOT NULL,
+    resource_limit INTEGER NOT NULL,
+    PRIMARY KEY (pairing, side)
+) WITHOUT ROWID;
+
+-- Bots that forfeit the rest of a tournament, since they cannot start or keep dying.
+CREATE TABLE withdrawals (
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    version INTEGER NOT NULL REFERENCES versions,
+    ending TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    PRIMARY KEY (tournament, version)
+);
+
+-- A cache: each version's rating and whole record in the pool after each tournament it was rated in.
+CREATE TABLE ratings (
+    rule_set INTEGER NOT NULL REFERENCES rule_sets,
+    version INTEGER NOT NULL REFERENCES versions,
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    mu REAL NOT NULL,
+    sigma REAL NOT NULL,
+    wins INTEGER NOT NULL,
+    losses INTEGER NOT NULL,
+    draws INTEGER NOT NULL,
+    forfeits INTEGER NOT NULL,
+    winnings INTEGER NOT NULL,
+    PRIMARY KEY (rule_set, version, tournament)
+) WITHOUT ROWID;
+"""
+
+MIGRATIONS: tuple[str, ...] = (_FORMAT_1,)

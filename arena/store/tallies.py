@@ -1,0 +1,110 @@
+"""Running totals for each side of each pairing, so that no table has to read the games."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from arena.referee.records import FAULTS, GameRecord, unpack_hands
+from arena.store.database import Store
+
+
+class Tally(NamedTuple):
+    """One bot's totals. `losses` includes forfeits, which the last six fields count by fault."""
+
+    games: int = 0
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
+    winnings: int = 0
+    points: int = 0
+    """Hand points scored."""
+    hands: int = 0
+    """Hands played to their end, dead ones included."""
+    dead_hands: int = 0
+    knocks: int = 0
+    """Hands won by a knock that was not gin."""
+    undercuts: int = 0
+    """Hands won by undercutting the opponent's knock."""
+    gins: int = 0
+    big_gins: int = 0
+    decisions: int = 0
+    think_ms: int = 0
+    illegal_move: int = 0
+    resigned: int = 0
+    timeout: int = 0
+    crash: int = 0
+    protocol_error: int = 0
+    resource_limit: int = 0
+
+    @property
+    def forfeits(self) -> int:
+        return sum(self[-len(FAULTS) :])
+
+
+class Meeting(NamedTuple):
+    """A bot's side of one pairing, and its opponent's. The bots are version ids."""
+
+    tournament: int
+    pairing: int
+    side: int
+    bot: int
+    opponent: int
+    mine: Tally
+    theirs: Tally
+
+
+def total(tallies: Iterable[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+_FIELDS = Tally._fields
+_SELECT = f"""
+    SELECT p.tournament, p.id, a.side, iif(a.side, p.second, p.first), iif(a.side, p.first, p.second),
+           {", ".join(f"{table}.{name}" for table in "ab" for name in _FIELDS)}
+    FROM pairings p JOIN tallies a ON a.pairing = p.id JOIN tallies b ON b.pairing = p.id AND b.side != a.side
+"""
+_UPSERT = f"""
+    INSERT INTO tallies (pairing, side, {", ".join(_FIELDS)}) VALUES (?, ?{", ?" * len(_FIELDS)})
+    ON CONFLICT (pairing, side) DO UPDATE SET {", ".join(f"{name} = {name} + excluded.{name}" for name in _FIELDS)}
+"""
+
+
+def of_tournament(store: Store, tournament: int) -> list[Meeting]:
+    """Both sides of each pairing that has a game."""
+    return _meetings(store, "p.tournament = ?", tournament)
+
+
+def of_version(store: Store, version: int) -> list[Meeting]:
+    """Its side of each pairing that has a game, in every tournament."""
+    return _meetings(store, "iif(a.side, p.second, p.first) = ?", version)
+
+
+def _meetings(store: Store, condition: str, value: int) -> list[Meeting]:
+    rows = store.rows(f"{_SELECT} WHERE {condition} ORDER BY p.id, a.side", (value,))
+    end = 5 + len(_FIELDS)
+    return [Meeting(row[0], row[1], row[2], row[3], row[4], Tally(*row[5:end]), Tally(*row[end:])) for row in rows]
+
+
+def count(store: Store, games: Iterable[tuple[int, GameRecord]], sign: int) -> None:
+    """Add games, each with its pairing's id, to the tallies; or with a sign of -1, take them out."""
+    sums: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+    for pairing, game in games:
+        seats = sums[pairing, game.leg], sums[pairing, 1 - game.leg]
+        hands = 0
+        for hand in unpack_hands(game.packed_hands):
+            hands += hand.outcome is not None
+            if hand.outcome == "dead":
+                seats[0]["dead_hands"] += 1
+                seats[1]["dead_hands"] += 1
+            elif hand.outcome is not None:
+                seats[hand.knocker ^ (hand.outcome == "undercut")][hand.outcome + "s"] += 1
+        for seat, tally in enumerate(seats):
+            tally["games"] += 1
+            tally["hands"] += hands
+            tally["points"] += game.scores[seat]
+            tally["decisions"] += game.decisions[seat]
+            tally["think_ms"] += game.think_ms[seat]
+            tally["draws" if game.winner is None else "wins" if game.winner == seat else "losses"] += 1
+            tally["winnings"] += game.payout if game.winner == seat else -game.payout
+            tally[game.ending] += game.winner != seat
+    store.execute_many(_UPSERT, [(*key, *[sign * tally[name] for name in _FIELDS]) for key, tally in sums.items()])

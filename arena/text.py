@@ -1,0 +1,52 @@
+"""Text that comes from users and bots: reading it as they saved it, and showing it without obeying it."""
+
+import codecs
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from arena.errors import InputError
+
+# Control characters, and the marks that reverse the direction of what follows.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Spell out whatever a terminal would act on. Line breaks and tabs stay."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    """Make `text` printable, one line long and at most `limit` characters."""
+    line = " ".join(printable(text).split())
+    return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def decode(data: bytes) -> str:
+    """Decode a text file as any common editor saves it, with Unix line ends."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path, shown_as: str | None = None) -> dict[str, Any]:
+    """Read a TOML file that a person typed."""
+    name = shown_as or str(path)
+    try:
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror}.") from None
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        if re.search("[\u2018\u2019\u201c\u201d\u00a0]", text):
+            cure = "It holds curly quotes or no-break spaces: retype them in a plain text editor."
+        else:
+            cure = 'Write one key = value a line, with text in quotes, as in key = "text".'
+        raise InputError(f"{name} is not valid TOML: {error}. {cure}") from None

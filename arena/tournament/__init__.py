@@ -1,0 +1,1 @@
+"""Scheduling games and running them, here or on a cluster."""

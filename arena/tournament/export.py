@@ -1,0 +1,49 @@
+"""Games as JSON, one a line, each with all that is needed to check it elsewhere."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from arena.referee.dealing import game_key
+from arena.store import games, tournaments
+from arena.store.database import Store
+from arena.store.tournaments import Tournament
+
+
+def export_games(store: Store, tournament: Tournament) -> Iterator[dict[str, Any]]:
+    """Stream a tournament in schedule order. Until it finishes, its secret and all that names a card is withheld."""
+    pairings = tournaments.pairings(store, tournament.id)
+    shown = tournament.finished
+    shared = {
+        "rules": asdict(tournament.rules),
+        "kind": tournament.kind,
+        "pairs": tournament.pairs,
+        "pairings": tournament.pairing_count,
+        "mirrored": tournament.mirrored,
+        "commitment": tournament.commitment,
+        "secret": tournament.secret.hex() if shown else None,
+    }
+    for game in games.of_tournament(store, tournament, hands=shown):
+        record = game.record
+        pairing = pairings[record.pairing]
+        bots = pairing.bots[record.leg], pairing.bots[1 - record.leg]
+        yield {
+            "id": game.id,
+            "tournament": tournament.id,
+            "pairing": record.pairing,
+            "pair": record.pair,
+            "leg": record.leg,
+            "bots": [bot.label for bot in bots],
+            "winner": record.winner,
+            "ending": record.ending,
+            "reason": record.reason if shown and record.reason else None,
+            "scores": list(record.scores),
+            "totals": list(record.totals),
+            "payout": record.payout,
+            "rated": game.rated,
+            "withheld": not shown,
+            "hands": [hand.to_json() for hand in record.hands],
+            "content_hashes": [bot.digest or None for bot in bots],
+            "deal_key": game_key(pairing.deal_key, record.leg, tournament.mirrored),
+            **shared,
+        }

@@ -1,0 +1,49 @@
+"""A worker process: plays the units it is sent, and exits the moment its coordinator is gone."""
+
+import asyncio
+import gc
+import os
+import sys
+import threading
+import traceback
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.tournament.play import UnitPlay
+from arena.tournament.unit import Done, Event, Failed, Unit
+
+
+def _listen(pipe: "Connection[Any, Any]", units: SimpleQueue[Unit]) -> None:
+    try:
+        while True:
+            units.put(pipe.recv())
+    finally:
+        os._exit(0)  # Each bot's guard sees us go, and ends the bot.
+
+
+def serve(pipe: "Connection[Any, Any]") -> None:
+    def emit(event: Event) -> None:
+        try:
+            pipe.send(event)
+        except OSError:
+            os._exit(0)
+
+    units: SimpleQueue[Unit] = SimpleQueue()
+    threading.Thread(target=_listen, args=(pipe, units), daemon=True).start()
+    gc.freeze()
+    gc.set_threshold(50_000)  # Play makes many short-lived tuples and next to no cycles.
+    with asyncio.Runner() as runner:  # gRPC ties itself to one loop, so every unit uses the same.
+        while True:
+            try:
+                runner.run(UnitPlay(units.get(), emit).run())
+                emit(Done())
+            except (ArenaError, OSError) as error:
+                emit(Failed(str(error), bug=False))
+            except Exception:
+                emit(Failed(traceback.format_exc(), bug=True))
+
+
+if __name__ == "__main__":
+    serve(Connection(int(sys.argv[1])))
