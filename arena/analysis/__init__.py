@@ -1,0 +1,1 @@
+"""What stored games show: standings, comparisons, style, replays and proof."""
