@@ -1,0 +1,106 @@
+"""The Executor for a cluster: the runner's side of a Crew, which has a thread and an event loop to itself."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from queue import Empty
+from threading import Thread
+
+import psutil
+
+from arena.bots.shelf import Shelf
+from arena.errors import ArenaError
+from arena.store import tallies, tournaments
+from arena.store.database import Store
+from arena.store.tournaments import Tournament
+from arena.tournament.cluster.audition import Cast
+from arena.tournament.cluster.crew import Crew, Member
+from arena.tournament.cluster.profile import Profile
+from arena.tournament.local import most_bots
+from arena.tournament.unit import Done, Event, Failed, Unit
+
+_MOST_EVENTS = 50  # At a time, so that the runner soon gets back to idle workers.
+
+
+def cast_of(store: Store, tournament: Tournament) -> Cast:
+    bots = tournaments.entrants(tournaments.pairings(store, tournament.id))
+    for bot in bots:
+        if not (source := Shelf(store.home.root).source(bot.digest)).is_dir():
+            raise ArenaError(f"The frozen files of {bot.name} are missing from {source}. Submit the same files again.")
+    out = tournaments.withdrawals(store, tournament.id)
+    meetings = tallies.of_tournament(store, tournament.id)
+    return Cast(
+        bots=[bot for bot in bots if bot.id not in out],
+        withdrawn=[bot for bot in bots if bot.id in out],
+        proven=frozenset(one.bot for one in meetings if one.mine.games > one.mine.forfeits + one.theirs.forfeits),
+        rules=tournament.rules,
+        conditions=tournament.conditions,
+        shelf=store.home.root,
+    )
+
+
+def _most_bots(worker: Profile, memory_limit: int) -> int:
+    """What this machine would allow, if a bot took the share of its memory that it takes of the worker's."""
+    return most_bots(worker.threads, max(1, memory_limit * psutil.virtual_memory().total // worker.memory))
+
+
+class ClusterExecutor:
+    """`profiles` are of the workers that were there at the start, and `note` tells the user about workers."""
+
+    def __init__(self, address: str, cast: Cast, profiles: Sequence[Profile], note: Callable[[str], None]) -> None:
+        self.most_bots = min((_most_bots(one, cast.conditions.memory) for one in profiles), default=2)
+        self._note = note
+        self._crew = Crew(address, cast)
+        self._playing: dict[int, Member] = {}
+        self._load: Counter[Member] = Counter()
+        self._handed_back: list[tuple[int, Event]] = []
+        self._most_threads = 1
+        self._loop = asyncio.new_event_loop()
+        self._running = self._loop.create_task(self._crew.run())
+        self._thread = Thread(target=self._serve, name="cluster", daemon=True)
+        self._thread.start()
+
+    def capacity(self) -> tuple[int, int]:
+        self._most_threads = max(self._most_threads, self._crew.threads)  # The runner allows for losses by this.
+        free = sum(member.threads - self._load[member] for member in self._crew.members)
+        return self._most_threads, free
+
+    def submit(self, ticket: int, unit: Unit) -> None:
+        free = [member for member in self._crew.members if self._load[member] < member.threads]
+        if not free:  # Its worker has gone since `capacity`.
+            self._handed_back.append((ticket, Done()))
+            return
+        member = self._playing[ticket] = min(free, key=lambda member: self._load[member] / member.threads)
+        self._load[member] += 1
+        self._loop.call_soon_threadsafe(self._crew.assign, member, ticket, unit)
+
+    def events(self, timeout: float) -> list[tuple[int, Event]]:
+        found, self._handed_back = self._handed_back, []
+        with suppress(Empty):
+            while len(found) < _MOST_EVENTS:
+                report = self._crew.reports.get(timeout=0 if found else timeout)
+                if isinstance(report, str):
+                    self._note(report)
+                elif not isinstance(report, Exception):
+                    found.append(report)
+                    if isinstance(report[1], Done | Failed):
+                        self._load[self._playing.pop(report[0])] -= 1
+                elif found:
+                    self._crew.reports.put(report)  # Games that came before it are stored first.
+                    break
+                else:
+                    raise report
+        return found
+
+    def close(self) -> None:
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self._running.cancel)
+            self._thread.join(10)
+        if not self._thread.is_alive():
+            self._loop.close()
+
+    def _serve(self) -> None:
+        with suppress(asyncio.CancelledError):
+            self._loop.run_until_complete(self._running)
+        self._loop.run_until_complete(self._loop.shutdown_default_executor())

@@ -1,0 +1,45 @@
+"""What a machine says of itself, and whether that is good enough to play on."""
+
+import hashlib
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import arena
+from arena.bots import sandbox
+
+_PLAYING_CODE = ("rules", "protocol", "referee", "sdk", "bots", "tournament")
+
+
+@dataclass(frozen=True)
+class Profile:
+    python: str
+    code: str
+    """A hash of the code that plays, since two checkouts can bear one version number."""
+    threads: int
+    memory: int
+    sandbox_problem: str | None
+
+    def difference(self) -> str | None:
+        """How its software differs from this machine's, and the cure."""
+        if self.python != python():
+            return f"it runs Python {self.python}, not {python()} (install gin-arena there under Python {python()})"
+        if self.code != code_hash():
+            return f"its gin-arena {arena.__version__} has other code (install the same checkout, and restart it)"
+        return None
+
+
+def python() -> str:
+    return f"{sys.version_info.major}.{sys.version_info.minor}"
+
+
+def code_hash() -> str:
+    root, digest = Path(arena.__file__).parent, hashlib.sha256()
+    for path in sorted(path for package in _PLAYING_CODE for path in (root / package).rglob("*.py")):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+def of_this_machine(threads: int, memory: int) -> Profile:
+    sandbox.problem.cache_clear()  # A Dask worker lives long, and bubblewrap may have been installed since.
+    return Profile(python(), code_hash(), threads, memory, sandbox.problem())

@@ -1,0 +1,38 @@
+"""Passes on what a worker process reports, but no fault that may be the machine's."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from time import monotonic
+
+from arena.referee.records import FAULTS
+from arena.tournament.local import Worker
+from arena.tournament.unit import Done, Event, Failed, GaveUp, Played, Unit
+
+HOLD_SECONDS = 3.0
+"""A machine that is going down kills its bots a moment before their referee, so a fault waits this long to count."""
+
+
+def relay(worker: Worker, unit: Unit, stopped: Callable[[], bool], hold: float = HOLD_SECONDS) -> Iterator[Event]:
+    """Play `unit`, and yield its events in order, up to Done or Failed. Ends sooner if `stopped`."""
+    held: deque[tuple[float, Event]] = deque()
+    worker.send(unit)
+    while not stopped():
+        if worker.pipe.poll(0.1):
+            event = worker.receive()
+            if isinstance(event, Done) and event.lost:
+                yield event
+                return
+            held.append((monotonic() + hold * _blames_a_bot(event, unit), event))
+        while held and held[0][0] <= monotonic():
+            yield (event := held.popleft()[1])
+            if isinstance(event, Done | Failed):
+                return
+
+
+def _blames_a_bot(event: Event, unit: Unit) -> bool:
+    if isinstance(event, Played):
+        return any(
+            game.ending in FAULTS and not any(bot.id in unit.out for bot in unit.pairings[game.pairing].bots)
+            for game in event.games
+        )
+    return isinstance(event, GaveUp)
