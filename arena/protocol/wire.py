@@ -1,11 +1,14 @@
-"""Prompts written straight to protobuf's wire format: the hot path.
+"""The commonest messages, written straight to protobuf's wire format: the hot path.
 
 Cards, actions and deadwood are all below 128, so a packed field is the engine's own bytes behind a tag and a
-length. tests/protocol/test_wire.py checks the result against protobuf's own encoder.
+length. tests/protocol/test_wire.py checks the results against protobuf's own encoder.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from struct import Struct
 
+from arena.rules.cards import numbers_in
+from arena.rules.scoring import OUTCOMES, HandResult
 from arena.rules.view import SeatView, Standing
 
 
@@ -18,45 +21,87 @@ def varint(number: int) -> bytes:
     return bytes(out)
 
 
-_SHORT = [varint(number) for number in range(2048)]
-_LAYOUT = (
-    b"\x08%b\x10%b\x18%c"  # id, table, decision
-    b"\x22%c%b\x2a%c%b"  # hand, pile
-    b"\x32%c%b\x3a%c%b\x42%c%b"  # legal actions, cards, deadwood
-    b"\x4a%b%b\x52%b%b\x5a%b%b"  # history: mine, actions, cards
-    b"\x60%c\x68%b\x75%b%b"  # stock count, time left, seed, and the standing
-)
+class _Field(dict[int, bytes]):
+    """A field's tag followed by a number: its value, or for a sized field, the length of what follows."""
+
+    def __init__(self, number: int, *, sized: bool = True) -> None:
+        self._tag = varint(number << 3 | 2 * sized)
+
+    def __missing__(self, number: int) -> bytes:
+        self[number] = self._tag + varint(number)
+        return self[number]
 
 
-def _number(number: int) -> bytes:
-    if number < 2048:
-        return _SHORT[number]
-    high = number >> 7
-    return b"%c%b" % (number & 127 | 128, _SHORT[high] if high < 2048 else varint(high))
+_SIZED = [_Field(number) for number in range(21)]
+_VALUE = [_Field(number, sized=False) for number in range(23)]
+_PROMPT, _HAND, _PILE, _ACTIONS, _CARDS, _DEADWOOD, _MINE, _PAST_ACTIONS, _PAST_CARDS = _SIZED[3:12]
+# The tag and value of id, table, time_left_ms, seed, decision and stock_count.
+_fixed_part = Struct("<BIBIBIB4sBBBB").pack
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _standing(standing: Standing) -> bytes:
-    return b"".join([_SHORT[field << 3] + _number(value) for field, value in enumerate(standing, start=15)])
+    return b"".join([field[value] for field, value in zip(_VALUE[15:], standing, strict=True)])
 
 
 def prompt(view: SeatView, prompt_id: int, table: int, time_left_ms: int, seed: bytes) -> bytes:
     """One entry of Update.prompts. `seed` is four bytes."""
     decision, hand, pile, actions, cards, deadwood, mine, past_actions, past_cards, stock, standing = view
-    legal, moves = len(actions), _number(len(mine))
-    # fmt: off
-    body = _LAYOUT % (
-        _number(prompt_id), _number(table), decision,
-        len(hand), hand, len(pile), pile,
-        legal, actions, legal, cards, legal, deadwood,
-        moves, mine, moves, past_actions, moves, past_cards,
-        stock, _number(time_left_ms), seed, _standing(standing),
-    )
-    # fmt: on
-    return b"\x1a%b%b" % (_number(len(body)), body)
+    legal, moves = len(actions), len(mine)
+    body = b"".join((
+        _fixed_part(0x0D, prompt_id, 0x15, table, 0x6D, time_left_ms, 0x75, seed, 0x18, decision, 0x60, stock),
+        _HAND[len(hand)], hand, _PILE[len(pile)], pile,
+        _ACTIONS[legal], actions, _CARDS[legal], cards, _DEADWOOD[legal], deadwood,
+        _MINE[moves], mine, _PAST_ACTIONS[moves], past_actions, _PAST_CARDS[moves], past_cards,
+        _standing(standing),
+    ))  # fmt: skip
+    return _PROMPT[len(body)] + body
+
+
+@cache
+def _meld(field: int, meld: int) -> bytes:
+    cards = _SIZED[1][meld.bit_count()] + numbers_in(meld)
+    return _SIZED[field][len(cards)] + cards
+
+
+_table = Struct("<BI").pack
+
+
+def hand_end(table: int, seat: int, standing: Standing, history: tuple[bytes, ...], result: HandResult) -> bytes:
+    """One entry of Update.hand_ends, from the seat's standing at the deal and its own history of the hand."""
+    outcome, knocker, _, points, deadwood, hands, melds, layoffs = result
+    other, sized, value, moves = 1 - seat, _SIZED, _VALUE, len(history[0])
+    mine, theirs, laid_off = numbers_in(hands[seat]), numbers_in(hands[other]), numbers_in(layoffs)
+    body = b"".join((
+        _table(0x0D, table), value[2][standing.hand_number],
+        value[3][OUTCOMES.index(outcome) + 1], value[4][knocker == seat],
+        sized[5][len(mine)], mine, sized[6][len(theirs)], theirs,
+        *[_meld(7, meld) for meld in melds[seat]], *[_meld(8, meld) for meld in melds[other]],
+        sized[9][len(laid_off)], laid_off,
+        value[10][deadwood[seat]], value[11][deadwood[other]], value[12][points[seat]], value[13][points[other]],
+        value[14][standing.my_score + points[seat]], value[15][standing.opponent_score + points[other]],
+        sized[16][moves], history[0], sized[17][moves], history[1], sized[18][moves], history[2],
+        value[19][standing.dealer], value[20][standing.first_upcard],
+    ))  # fmt: skip
+    return sized[1][len(body)] + body
 
 
 def update(notices: list[bytes], prompts: list[bytes]) -> bytes:
-    """A PlayResponse. Protobuf messages merge when joined, so each notice is a serialized Update of its own."""
+    """A PlayResponse. Each notice and prompt is an entry of an Update, tag included, and they may simply be joined."""
     body = b"".join(notices + prompts)
-    return b"\x12%b%b" % (_number(len(body)), body)
+    return b"\x12" + varint(len(body)) + body
+
+
+# Reply.answers' tag and length, then the tag and value of prompt_id, action and card.
+_answer = Struct("<BBBIBBBB").pack
+
+
+def answer(prompt_id: int, action: int, card: int) -> bytes:
+    """One entry of Reply.answers, for a move with no declared melds."""
+    return _answer(0x0A, 9, 0x0D, prompt_id, 0x10, action, 0x18, card)
+
+
+def reply(answers: list[bytes]) -> bytes:
+    """A PlayRequest, from entries of Reply.answers."""
+    body = b"".join(answers)
+    return b"\x12" + varint(len(body)) + body

@@ -1,14 +1,12 @@
 """Deals and bots' seeds, derived from a tournament's secret. docs/dealing.md gives the method; it never changes."""
 
 import hashlib
-import hmac
 import secrets
 from dataclasses import dataclass
 from itertools import count
-from math import factorial
+from struct import Struct
 
-_ORDERS = factorial(52)
-_UNBIASED_BELOW = (1 << 512) // _ORDERS * _ORDERS
+_KEYS = Struct(">52I")
 
 
 def new_secret(seed: str | None = None) -> bytes:
@@ -43,17 +41,14 @@ class Deals:
     def deck(self, scored: int, redeals: int) -> bytes:
         """The deck for the hand that follows `scored` scored hands and then `redeals` dead ones."""
         for attempt in count():
-            label = f"deck\n{self.key}\n{self.pair}\n{scored}\n{redeals}\n{attempt}"
-            number = int.from_bytes(hmac.digest(self.secret, label.encode(), "sha512"))
-            if number < _UNBIASED_BELOW:
+            keys = _KEYS.unpack(self._stream(f"deck\n{scored}\n{redeals}\n{attempt}", _KEYS.size))
+            if len(set(keys)) == 52:  # With no ties to break, every order is exactly as likely.
                 break
-        rest, deck = bytearray(range(1, 53)), bytearray()
-        for left in range(52, 0, -1):
-            number, index = divmod(number, left)
-            deck.append(rest.pop(index))
-        return bytes(deck)
+        return bytes(sorted(range(1, 53), key=(0, *keys).__getitem__))
 
     def seeds(self, scored: int, redeals: int, seat: int, decisions: int) -> bytes:
         """Four bytes for each of a seat's first `decisions` decisions in that hand."""
-        label = f"seed\n{self.key}\n{self.pair}\n{scored}\n{redeals}\n{seat}"
-        return hashlib.shake_256(self.secret + label.encode()).digest(4 * decisions)
+        return self._stream(f"seed\n{scored}\n{redeals}\n{seat}", 4 * decisions)
+
+    def _stream(self, purpose: str, size: int) -> bytes:
+        return hashlib.shake_256(self.secret + f"{self.key}\n{self.pair}\n{purpose}".encode()).digest(size)

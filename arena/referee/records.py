@@ -47,8 +47,9 @@ class GameRecord(NamedTuple):
 # The header holds the dealer, the outcome (0 if cut short), both seats' points, and the two lengths.
 _HEADER = Struct("<BBHHHB52s")
 _MOVES = [(PASS, 0), (TAKE, 0), (DRAW, 0), (BIG_GIN, 0)] + [(a, c) for a in (DISCARD, KNOCK) for c in range(1, 53)]
-_CODES = {move: code for code, move in enumerate(_MOVES)}
-_CODES |= {(action, card): _CODES[action, 0] for action in (TAKE, DRAW) for card in range(1, 53)}
+# A move's code is its action's, plus its card where the card is kept.
+_FIRST_CODE = bytes.maketrans(bytes([PASS, TAKE, DRAW, BIG_GIN, DISCARD, KNOCK]), bytes([0, 1, 2, 3, 3, 55]))
+_CARD_KEPT = bytes(255 * (action in (DISCARD, KNOCK)) for action in range(256))
 _ACTION_OF, _CARD_OF = (bytes(move[part] for move in _MOVES).ljust(256, b"\0") for part in (0, 1))
 _OUTCOMES = (None, *OUTCOMES)
 
@@ -56,7 +57,8 @@ _OUTCOMES = (None, *OUTCOMES)
 def pack_hands(hands: Iterable[HandRecord]) -> bytes:
     parts = []
     for dealer, deck, actions, cards, melds, outcome, points in hands:
-        moves = bytes([_CODES[move] for move in zip(actions, cards, strict=True)])
+        kept = int.from_bytes(cards) & int.from_bytes(actions.translate(_CARD_KEPT))
+        moves = (int.from_bytes(actions.translate(_FIRST_CODE)) + kept).to_bytes(len(actions))
         declared = b"".join([meld + b"\0" for meld in melds or ()])
         header = _HEADER.pack(dealer, _OUTCOMES.index(outcome), *points, len(moves), len(declared), deck)
         parts += [header, moves, declared]

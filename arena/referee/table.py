@@ -11,6 +11,7 @@ from arena.rules.moves import RESIGN, IllegalMoveError, format_move
 from arena.rules.presets import Rules
 from arena.rules.record import HandRecord
 from arena.rules.scoring import GameResult, HandResult, forfeited_game
+from arena.rules.view import Standing
 from arena.text import one_line
 
 
@@ -30,6 +31,19 @@ class Seat(NamedTuple):
     notices: list[bytes]
 
 
+class _Side:
+    """A seat's part in one game."""
+
+    standing: Standing
+
+    def __init__(self, seat: Seat) -> None:
+        self.clock, self.notices = seat
+        self.thought = 0.0
+        self.decisions = 0
+        self.seeds = b""
+        self.next_seed = 0
+
+
 class Table:
     """A game from its first deal until `record` is set. The seat to move is `hand.turn`."""
 
@@ -38,47 +52,47 @@ class Table:
         self.game = Game(rules)
         self.record: GameRecord | None = None
         self._fixture = fixture
-        self._seats = seats
-        self._thought = [0.0, 0.0]
-        self._decisions = [0, 0]
+        self._sides = _Side(seats[0]), _Side(seats[1])
         self._hands: list[HandRecord] = []
         self._deal()
 
     def prompt(self, prompt_id: int) -> bytes:
         """The decision now due. Asking again gives the same position and seed."""
-        seat = self.hand.turn
-        at = 4 * (self._decisions[seat] - self._decisions_at_deal[seat])
-        if at >= len(self._seeds[seat]):
-            self._seeds[seat] = self._fixture.deals.seeds(self.game.hands_scored, self.game.redeals, seat, at + 32)
-        clock = self._seats[seat].clock
-        left_ms = max(1, int((clock - self._thought[seat]) * 1000)) if clock else 0
-        view = self.hand.view(self._standings[seat])
-        return wire.prompt(view, prompt_id, self.number, left_ms, self._seeds[seat][at : at + 4])
+        hand = self.hand
+        seat = hand.turn
+        side = self._sides[seat]
+        at = side.next_seed
+        if at >= len(side.seeds):
+            side.seeds = self._fixture.deals.seeds(self.game.hands_scored, self.game.redeals, seat, at + 32)
+        left_ms = int((side.clock - side.thought) * 1000)
+        if left_ms < 1:
+            left_ms = 1 if side.clock else 0
+        return wire.prompt(hand.view(side.standing), prompt_id, self.number, left_ms, side.seeds[at : at + 4])
 
     def time_left(self) -> float:
         """On the clock of the seat to move."""
-        return self._seats[self.hand.turn].clock - self._thought[self.hand.turn]
+        side = self._sides[self.hand.turn]
+        return side.clock - side.thought
 
     def charge(self, seat: int, seconds: float) -> None:
         """Take time from a seat's clock. A spent clock is noticed at the seat's next answer."""
-        self._thought[seat] += seconds
+        self._sides[seat].thought += seconds
 
     def answer(self, answer: pb.Answer, seconds: float) -> None:
         """Play the answer to the prompt, or end the game with the fault in it."""
         hand = self.hand
         seat = hand.turn
-        self._decisions[seat] += 1
-        self._thought[seat] += seconds
-        if self._thought[seat] > self._seats[seat].clock > 0:
-            return self.forfeit(seat, spent_clock(self._seats[seat].clock))
-        if answer.action == RESIGN:
-            why = one_line(answer.reason[:200], 200)
-            return self.forfeit(seat, Fault("resigned", f"resigned: {why}" if why else "resigned"))
+        side = self._sides[seat]
+        side.decisions += 1
+        side.next_seed += 4
+        side.thought += seconds
+        if side.thought > side.clock > 0:
+            return self.forfeit(seat, spent_clock(side.clock))
         try:
             action, card, melds = codec.read_move(answer)
             hand.play(action, card, melds)
         except codec.MalformedError as error:
-            return self.forfeit(seat, Fault("protocol_error", str(error)))
+            return self.forfeit(seat, _resignation(answer) or Fault("protocol_error", str(error)))
         except IllegalMoveError as error:
             return self.forfeit(seat, Fault("illegal_move", f"played '{format_move(action, card)}', but {error}"))
         if hand.result is not None:
@@ -92,15 +106,13 @@ class Table:
     def _deal(self) -> None:
         game = self.game
         self.hand = game.deal(self._fixture.deals.deck(game.hands_scored, game.redeals), two_ended=True)
-        self._standings = game.standing(self.hand, 0), game.standing(self.hand, 1)
-        self._decisions_at_deal = tuple(self._decisions)
-        self._seeds = [b"", b""]
+        for seat, side in enumerate(self._sides):
+            side.standing, side.seeds, side.next_seed = game.standing(self.hand, seat), b"", 0
 
     def _end_hand(self, result: HandResult) -> None:
         self._hands.append(HandRecord.of(self.hand))
-        for seat in (0, 1):
-            notice = codec.hand_end(self.number, seat, self._standings[seat], self.hand.history(seat), result)
-            self._seats[seat].notices.append(notice)
+        for seat, side in enumerate(self._sides):
+            side.notices.append(wire.hand_end(self.number, seat, side.standing, self.hand.history(seat), result))
         self.game.score(result)
         if self.game.result is None:
             self._deal()
@@ -108,8 +120,9 @@ class Table:
             self._end_game(self.game.result, "capped" if self.game.result.capped else "played", "")
 
     def _end_game(self, result: GameResult, ending: str, reason: str) -> None:
-        for seat in (0, 1):
-            self._seats[seat].notices.append(codec.game_end(self.number, seat, result, ending, reason))
+        first, second = self._sides
+        for seat, side in enumerate(self._sides):
+            side.notices.append(codec.game_end(self.number, seat, result, ending, reason))
         self.record = GameRecord(
             pairing=self._fixture.pairing,
             pair=self._fixture.pair,
@@ -120,10 +133,17 @@ class Table:
             scores=result.scores,
             totals=result.totals,
             payout=result.payout,
-            decisions=(self._decisions[0], self._decisions[1]),
-            think_ms=(round(self._thought[0] * 1000), round(self._thought[1] * 1000)),
+            decisions=(first.decisions, second.decisions),
+            think_ms=(round(first.thought * 1000), round(second.thought * 1000)),
             packed_hands=pack_hands(self._hands),
         )
+
+
+def _resignation(answer: pb.Answer) -> Fault | None:
+    if answer.action != RESIGN:
+        return None
+    why = one_line(answer.reason[:200], 200)
+    return Fault("resigned", f"resigned: {why}" if why else "resigned")
 
 
 def spent_clock(clock: float) -> Fault:

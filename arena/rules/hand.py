@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from arena.rules.cards import BIT, CARDS, format_cards, mask_of, numbers_in
+from arena.rules.legal import BYTE, Holding
 from arena.rules.melds import arrange, is_meld
 from arena.rules.moves import (
     BIG_GIN,
@@ -20,10 +21,11 @@ from arena.rules.moves import (
 from arena.rules.presets import Rules
 from arena.rules.scoring import HandResult, dead_hand, showdown
 from arena.rules.solver import value_of
-from arena.rules.view import SeatView, Standing, legal_moves
+from arena.rules.view import SeatView, Standing
 
 Melds = Sequence[Sequence[int]]
 
+_new = tuple.__new__  # A third of the cost of calling a NamedTuple's class.
 _EXPECTED = {
     OFFER: "the opening offer must be answered with take or pass",
     DRAWING: "a turn must begin with take or draw",
@@ -47,13 +49,14 @@ class Hand:
         first, second = mask_of(deck[:10]), mask_of(deck[10:20])
         self.hands = [first, second] if dealer else [second, first]
         self.first_upcard = deck[20]
-        self.pile = bytearray(deck[20:21])
+        self.pile = BYTE[deck[20]]
         self.stock = bytearray(deck[21:])
         self.knock_limit = knock_limit(rules, self.first_upcard)
         self.result: HandResult | None = None
-        self.seats = bytearray()
-        self.actions = bytearray()
-        self._seen = bytearray(), bytearray()  # The card of each move, as each seat saw it.
+        self.actions = b""
+        self._mine = [b"", b""]  # For each seat, whether it made each move.
+        self._seen = [b"", b""]  # The card of each move, as each seat saw it.
+        self._holdings = Holding(), Holding()
         self._shown = bytearray(deck[:21])  # The deck in the order it has left the referee's hands.
         self._far_end_seat = dealer if two_ended else None
         self._taken = 0
@@ -61,22 +64,27 @@ class Hand:
 
     def view(self, standing: Standing) -> SeatView:
         """What the seat whose turn it is may know."""
-        seat, phase = self.turn, self.phase
-        hand = self.hands[seat]
-        card = self._taken if phase == DISCARDING else self.pile[-1]
-        legal = legal_moves(phase, hand, card, self.knock_limit, self.rules.big_gin)
-        return SeatView(
-            phase, numbers_in(hand), bytes(self.pile), *legal, *self.history(seat), len(self.stock), standing
+        seat, phase, pile = self.turn, self.phase, self.pile
+        holding = self._holdings[seat]
+        card = self._taken if phase == DISCARDING else pile[-1]
+        actions, cards, left = holding.legal(phase, self.hands[seat], card, self.knock_limit, self.rules.big_gin)
+        mine, seen, stock = self._mine[seat], self._seen[seat], len(self.stock)
+        return _new(
+            SeatView, (phase, holding.cards, pile, actions, cards, left, mine, self.actions, seen, stock, standing)
         )
+
+    @property
+    def seats(self) -> bytes:
+        """The seat that made each move so far."""
+        return self._mine[1]
 
     def history(self, seat: int) -> tuple[bytes, bytes, bytes]:
         """For each move so far: whether `seat` made it, its action, and its card if `seat` saw one."""
-        mine = bytes(self.seats)
-        return mine if seat else mine.translate(_FLIP), bytes(self.actions), bytes(self._seen[seat])
+        return self._mine[seat], self.actions, self._seen[seat]
 
     def cards_moved(self) -> bytes:
         """The card of each move so far, hidden ones included."""
-        return bytes([a or b for a, b in zip(*self._seen, strict=True)])
+        return (int.from_bytes(self._seen[0]) | int.from_bytes(self._seen[1])).to_bytes(len(self.actions))
 
     def deck_as_drawn(self) -> bytes:
         return bytes(self._shown + self.stock)
@@ -106,7 +114,8 @@ class Hand:
             self._draw()  # Both passed: the non-dealer has no choice.
 
     def _take(self) -> None:
-        card = self._taken = self.pile.pop()
+        card = self._taken = self.pile[-1]
+        self.pile = self.pile[:-1]
         self.hands[self.turn] |= BIT[card]
         self._takes_in_a_row += 1
         self._note(TAKE, card, card)
@@ -122,7 +131,7 @@ class Hand:
 
     def _discard(self, card: int) -> None:
         self.hands[self.turn] = self._without(card)
-        self.pile.append(card)
+        self.pile += BYTE[card]
         self._note(DISCARD, card, card)
         if len(self.stock) <= self.rules.dead_stock or self._takes_in_a_row >= self.rules.max_takes:
             self.result = dead_hand((self.hands[0], self.hands[1]))
@@ -138,7 +147,7 @@ class Hand:
         if left > self.knock_limit:
             raise IllegalMoveError(f"it leaves {left} deadwood and the knock limit is {self.knock_limit}")
         self.hands[self.turn] = hand
-        self.pile.append(card)
+        self.pile += BYTE[card]
         self._note(KNOCK, card, card)
         self._show(melds)
 
@@ -165,14 +174,12 @@ class Hand:
         self.phase = OVER
 
     def _note(self, action: int, card: int, opponent_sees: int) -> None:
-        seat = self.turn
-        self.seats.append(seat)
-        self.actions.append(action)
-        self._seen[seat].append(card)
-        self._seen[1 - seat].append(opponent_sees)
-
-
-_FLIP = bytes.maketrans(b"\0\1", b"\1\0")
+        seat, mine, seen = self.turn, self._mine, self._seen
+        self.actions += BYTE[action]
+        mine[seat] += b"\1"
+        mine[1 - seat] += b"\0"
+        seen[seat] += BYTE[card]
+        seen[1 - seat] += BYTE[opponent_sees]
 
 
 def knock_limit(rules: Rules, first_upcard: int) -> int:

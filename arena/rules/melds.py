@@ -1,20 +1,34 @@
 """Melds, arrangements and layoffs."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
 
 from arena.rules.cards import BIT, CARDS, Card, cards_in, mask_of, numbers_in
 from arena.rules.solver import in_runs, least_deadwood, outside_runs, set_choices
 
 _SAME_RANK = {card: mask_of(other for other in CARDS if (other - card) % 13 == 0) for card in CARDS}
-_RUN_STARTS = [card for card in CARDS if CARDS[card].rank <= 11]
-# For each card, every pair of other cards that makes a meld of three with it.
-_PARTNERS = {
-    card: (
-        *(7 << start ^ BIT[card] for start in _RUN_STARTS if start <= card <= start + 2),
-        *(_SAME_RANK[card] ^ BIT[card] ^ BIT[other] for other in numbers_in(_SAME_RANK[card]) if other != card),
-    )
-    for card in CARDS
-}
+
+
+def _partners(card: int) -> list[int]:
+    """Every pair of other cards that makes a meld of three with `card`."""
+    runs = [7 << start for start in range(max(1, card - 2), card + 1) if CARDS[start].rank <= 11]
+    sets = [_SAME_RANK[card] ^ BIT[other] for other in numbers_in(_SAME_RANK[card]) if other != card]
+    return [meld ^ BIT[card] for meld in runs + sets]
+
+
+def _melding(card: int) -> frozenset[int]:
+    subsets = [0]
+    for other in numbers_in(NEAR[card]):
+        subsets += [subset | BIT[other] for subset in subsets]
+    return frozenset({subset | pair for pair in _partners(card) for subset in subsets})
+
+
+NEAR = (0, *(reduce(or_, _partners(card)) for card in CARDS))
+"""For each card, the cards that could share a meld of three with it."""
+MELDING = (frozenset[int](), *map(_melding, CARDS))
+"""A card melds with a hand when `hand & NEAR[card] in MELDING[card]`."""
+_NEAR_CARDS = [frozenset(numbers_in(near)) for near in NEAR]
 
 
 def deadwood(cards: Iterable[Card]) -> int:
@@ -29,8 +43,8 @@ def best_melds(cards: Iterable[Card]) -> list[tuple[Card, ...]]:
 
 def makes_meld(card: Card, cards: Iterable[Card]) -> bool:
     """Whether `card` forms a set or run with two of `cards`, even two that are melded elsewhere."""
-    missing = ~mask_of(cards)
-    return not all([pair & missing for pair in _PARTNERS[card]])  # noqa: C419 (a list is faster here)
+    near = _NEAR_CARDS[card].intersection(cards)
+    return len(near) > 1 and mask_of(near) in MELDING[card]
 
 
 def is_meld(mask: int) -> bool:
@@ -47,8 +61,11 @@ def arrange(mask: int) -> tuple[int, ...]:
 
     Ties go to the fewest cards in sets, then to the sets whose highest card is lowest. Runs are never split.
     """
-    sets = min(set_choices(mask), key=lambda choice: (outside_runs(mask ^ choice), choice.bit_count(), choice))
-    melds = list({sets & _SAME_RANK[card] for card in numbers_in(sets)})
+    choices = set_choices(mask)
+    sets, melds = 0, []
+    if len(choices) > 1:
+        sets = min([(outside_runs(mask ^ choice), choice.bit_count(), choice) for choice in choices])[2]
+        melds = list({sets & _SAME_RANK[card] for card in numbers_in(sets)})
     for shift in (1, 14, 27, 40):
         runs = in_runs((mask ^ sets) >> shift & 8191)
         while runs:

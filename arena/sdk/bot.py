@@ -1,10 +1,13 @@
 """The class that a bot subclasses."""
 
+from arena.rules.cards import DECK
 from arena.sdk.moves import Action, Decision, Move
 from arena.sdk.notices import GameEnd, HandEnd
 from arena.sdk.view import View
 
 _PASS, _DRAW = Move(Action.PASS), Move(Action.DRAW)
+_TAKE = {card: Move(Action.TAKE, card) for card in DECK}
+_OFFER, _DISCARD = Decision.OFFER, Decision.DISCARD  # Looking up an enum's member is slow.
 
 
 class Bot:
@@ -24,14 +27,14 @@ class Bot:
 
     def decide(self, view: View) -> Move:
         """Answer any decision."""
-        if view.decision is Decision.DISCARD:
+        if view.decision is _DISCARD:
             return self.discard(view)
         wanted = self.wants_upcard(view)
         if isinstance(wanted, Move):  # Any move would count as true.
             raise TypeError(f"wants_upcard must return True or False, not the move '{wanted}'")
         if wanted:
-            return Move(Action.TAKE, view.upcard)
-        return _PASS if view.decision is Decision.OFFER else _DRAW
+            return _TAKE[view.upcard]
+        return _PASS if view.decision is _OFFER else _DRAW
 
     def hand_ended(self, end: HandEnd) -> None:
         """Called with both hands shown."""

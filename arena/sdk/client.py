@@ -13,7 +13,7 @@ from arena.protocol.v1 import referee_pb2 as pb
 from arena.sdk.bot import Bot
 from arena.sdk.tables import Tables
 
-Send = Callable[[pb.PlayRequest], None]
+Send = Callable[[pb.PlayRequest | bytes], None]
 _OPTIONS = [("grpc.enable_http_proxy", 0), ("grpc.max_receive_message_length", -1), ("grpc.enable_retries", 0)]
 
 
@@ -44,18 +44,20 @@ def connect(tables: int, address: str = "", token: str = "") -> Iterator[tuple[I
             "This is a bot, and the arena starts it: try `arena check` with its folder. To start it by hand,"
             " set ARENA_ADDRESS and ARENA_TOKEN to what `arena match --attach` prints."
         )
-    outbox: SimpleQueue[pb.PlayRequest | None] = SimpleQueue()
+    outbox: SimpleQueue[pb.PlayRequest | bytes | None] = SimpleQueue()
     outbox.put(pb.PlayRequest(hello=pb.Hello(token=token, tables=tables)))
     with _channel(address) as channel:
-        call = channel.stream_stream(
-            f"/{SERVICE}/{METHOD}", pb.PlayRequest.SerializeToString, pb.PlayResponse.FromString
-        )
+        call = channel.stream_stream(f"/{SERVICE}/{METHOD}", _serialized, pb.PlayResponse.FromString)
         try:
             yield call(iter(outbox.get, None)), outbox.put
         except grpc.RpcError as error:
             sys.exit(f"The referee at {address} ended the stream: {error.details()}")
         finally:
             outbox.put(None)
+
+
+def _serialized(request: pb.PlayRequest | bytes) -> bytes:
+    return request if isinstance(request, bytes) else request.SerializeToString()
 
 
 def _channel(address: str) -> grpc.Channel:

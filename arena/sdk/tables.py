@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from time import monotonic
 from typing import Any
 
+from arena.protocol import wire
 from arena.protocol.v1 import referee_pb2 as pb
 from arena.rules.presets import Rules
 from arena.sdk.bot import Bot
@@ -24,24 +25,22 @@ class Tables:
         self._bots: dict[int, Bot] = {}
         self._failures: dict[int, str] = {}
 
-    def replies(self, update: pb.Update) -> Iterator[pb.PlayRequest]:
-        """Pass on the notices and answer every prompt, in as many replies as the thinking calls for."""
+    def replies(self, update: pb.Update) -> Iterator[bytes]:
+        """Pass on the notices and answer every prompt, in as many PlayRequests as the thinking calls for."""
         for hand_end in update.hand_ends:
             self._tell(hand_end.table, "hand_ended", hand_end_from, hand_end)
         for game_end in update.game_ends:
             self._tell(game_end.table, "game_ended", game_end_from, game_end)
             self._bots.pop(game_end.table, None)
             self._failures.pop(game_end.table, None)
-        request, due = pb.PlayRequest(), monotonic() + FLUSH_SECONDS
-        answers = request.reply.answers
+        answers, due = [], monotonic() + FLUSH_SECONDS
         for prompt in update.prompts:
-            self._answer(prompt, answers.add())
+            answers.append(self._answer(prompt))
             if monotonic() >= due:
-                yield request
-                request, due = pb.PlayRequest(), monotonic() + FLUSH_SECONDS
-                answers = request.reply.answers
+                yield wire.reply(answers)
+                answers, due = [], monotonic() + FLUSH_SECONDS
         if answers:
-            yield request
+            yield wire.reply(answers)
 
     def _bot(self, table: int) -> Bot:
         bot = self._bots.get(table)
@@ -49,24 +48,21 @@ class Tables:
             bot = self._bots[table] = self._new_bot()
         return bot
 
-    def _answer(self, prompt: pb.Prompt, answer: Any) -> None:
-        answer.prompt_id = prompt.id
+    def _answer(self, prompt: pb.Prompt) -> bytes:
         table = prompt.table
         if table not in self._failures:
             view = View(prompt, self._rules)
             try:
-                move: object = self._bot(table).decide(view)
+                move: object = (self._bots.get(table) or self._bot(table)).decide(view)
                 if not isinstance(move, Move):
                     raise TypeError(f"the bot returned {move!r}, not a Move such as Move.discard(card)")
-                answer.action = move.action
-                if move.card:
-                    answer.card = move.card
-                for meld in move.melds:
-                    answer.melds.add(cards=meld)
-                return
+                if not move.melds:
+                    return wire.answer(prompt.id, move.action, move.card or 0)
+                melds = [{"cards": meld} for meld in move.melds]
+                return _entry(prompt_id=prompt.id, action=move.action, card=move.card, melds=melds)
             except Exception as error:
                 self._fail(table, error, repr(view))
-        answer.action, answer.reason = pb.ACTION_RESIGN, self._failures[table]
+        return _entry(prompt_id=prompt.id, action=pb.ACTION_RESIGN, reason=self._failures[table])
 
     def _tell(self, table: int, method: str, decode: Callable[[Any], object], notice: object) -> None:
         if table in self._failures:
@@ -83,3 +79,7 @@ class Tables:
         error.add_note(f"in {where}")
         traceback.print_exception(error)
         self._failures[table] = f"{type(error).__name__}: {error}"[:200].encode(errors="replace").decode()
+
+
+def _entry(**fields: Any) -> bytes:
+    return pb.Reply(answers=[pb.Answer(**fields)]).SerializeToString()

@@ -4,8 +4,8 @@ from typing import Any
 
 from arena.protocol.v1 import referee_pb2 as pb
 from arena.rules.cards import Card, mask_of, parse_cards
+from arena.rules.legal import Holding
 from arena.rules.moves import DISCARDING, DRAW, DRAWING, OFFER, PASS, TAKE, WORDS
-from arena.rules.view import legal_moves
 
 
 def typed_in_prompt(
@@ -25,7 +25,7 @@ def typed_in_prompt(
         raise ValueError('with ten cards the bot is asked to draw, so give an upcard, as in pile="7h"')
     else:
         decision, card = OFFER if offer else DRAWING, discarded[-1]
-    actions, legal_cards, deadwood = legal_moves(decision, mask_of(cards), card, knock_limit, big_gin)
+    actions, legal_cards, deadwood = Holding().legal(decision, mask_of(cards), card, knock_limit, big_gin)
     fields: dict[str, Any] = {
         "decision": decision,
         "hand": sorted(cards),

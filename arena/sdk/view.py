@@ -4,12 +4,13 @@ from random import Random
 
 from arena.protocol.v1 import referee_pb2 as pb
 from arena.rules.cards import CARDS, Card
-from arena.rules.moves import DISCARD
+from arena.rules.moves import DISCARD, TAKE
 from arena.rules.presets import Rules, preset
 from arena.sdk.moves import Decision, Event, Move, cards_of, history_of, listed_move
 from arena.sdk.typed_in import typed_in_prompt
 
 _DECISIONS: dict[int, Decision] = {decision.value: decision for decision in Decision}
+_DISCARD = Decision.DISCARD
 
 
 class View:
@@ -75,10 +76,27 @@ class View:
         return [move for move in self.legal if move.action == DISCARD]
 
     @property
+    def best_discards(self) -> list[Move]:
+        """Those of `discards` that leave the least deadwood."""
+        if self.decision is not _DISCARD:
+            return []
+        prompt = self._prompt
+        left = prompt.legal_deadwood[:]
+        if len(left) > 10:  # Ten are always discards. Knocks come after them.
+            del left[10 + (prompt.legal_actions[10] == DISCARD) :]
+        least, cards = min(left), prompt.legal_cards
+        if left.count(least) == 1:
+            return [listed_move(DISCARD, cards[left.index(least)], least)]
+        return [listed_move(DISCARD, cards[at], least) for at, total in enumerate(left) if total == least]
+
+    @property
     def knocks(self) -> list[Move]:
         """The legal knocks, best first: Big Gin, then by least deadwood. Empty when you cannot knock."""
-        knocks = [move for move in self.legal if move.action > DISCARD]
-        return sorted(knocks, key=lambda move: (move.deadwood, -move.action)) if knocks else knocks
+        if self._prompt.legal_actions[-1] <= DISCARD:
+            return []
+        p = self._prompt
+        moves = map(listed_move, p.legal_actions[10:], p.legal_cards[10:], p.legal_deadwood[10:])
+        return sorted([move for move in moves if move.action > DISCARD], key=lambda move: (move.deadwood, -move.action))
 
     @property
     def pile(self) -> tuple[Card, ...]:
@@ -93,7 +111,12 @@ class View:
     @property
     def drawn(self) -> Card | None:
         """Before a discard, the card you have just drawn or taken."""
-        return CARDS[self._prompt.history_cards[-1]] if self.decision is Decision.DISCARD else None
+        return CARDS[self._prompt.history_cards[-1]] if self.decision is _DISCARD else None
+
+    @property
+    def taken(self) -> Card | None:
+        """Before a discard, the card you have just taken from the pile, which you may not discard."""
+        return self.drawn if self.decision is _DISCARD and self._prompt.history_actions[-1] == TAKE else None
 
     @property
     def history(self) -> tuple[Event, ...]:

@@ -82,8 +82,6 @@ CREATE TABLE games (
     record INTEGER NOT NULL
 );
 CREATE INDEX games_by_pairing ON games (pairing);
-CREATE INDEX games_by_bot_0 ON games (bot_0);
-CREATE INDEX games_by_bot_1 ON games (bot_1);
 CREATE INDEX games_forfeited ON games (pairing) WHERE reason != '';
 
 -- The hands, as arena.referee.records packs them. Apart from games, so that scanning results stays quick.

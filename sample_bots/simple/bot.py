@@ -10,26 +10,26 @@ class SimpleBot(Bot):
         return makes_meld(view.upcard, view.hand)
 
     def discard(self, view: View) -> Move:
-        if view.legal[-1].action is Action.BIG_GIN:
-            return view.legal[-1]
-        moves = view.discards
-        if len(moves) == 10:  # Only a card taken from the pile can have been drawn before.
-            tried = discarded_after_drawing(view)
-            moves = [move for move in moves if move.card not in tried] or moves
-        least = min([move.deadwood for move in moves])
-        best = [move for move in moves if move.deadwood == least]
+        best = view.best_discards
+        # Repeating a drawn-and-discarded pair could loop for ever. Only a taken card can have been drawn before.
+        if view.taken and (tried := discarded_after(view.taken, view)):
+            moves = [move for move in view.discards if move.card not in tried] or best
+            least = min(move.deadwood for move in moves)
+            best = [move for move in moves if move.deadwood == least]
         move = best[view.seed % len(best)]
-        return Move(Action.KNOCK, move.card) if least <= view.knock_limit else move
+        if move.deadwood > view.knock_limit:
+            return move
+        knock = view.knocks[0]
+        return knock if knock.action is Action.BIG_GIN else Move(Action.KNOCK, move.card)
 
 
-def discarded_after_drawing(view: View) -> set[Card | None]:
-    """What we discarded on earlier turns that began with the same card. Repeating a pair could loop for ever."""
-    drawn = view.drawn
-    return {
+def discarded_after(card: Card, view: View) -> list[Card | None]:
+    """What we discarded on earlier turns that began by drawing or taking `card`."""
+    return [
         then.card
         for first, then in pairwise(view.history)
-        if first.card is drawn and first.mine and first.action is not Action.DISCARD
-    }
+        if first.card is card and first.mine and first.action is not Action.DISCARD
+    ]
 
 
 if __name__ == "__main__":

@@ -732,7 +732,8 @@ class Prompt(google.protobuf.message.Message):
     @property
     def legal_actions(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[global___Action.ValueType]:
         """The legal moves: entry i of legal_actions, legal_cards and legal_deadwood together are one move.
-        There is always at least one.
+        Before a draw there are two: the take, then the draw or pass. Before a discard: the discards, then any
+        knocks, each in order of their cards, then Big Gin if it is legal.
         """
 
     @property
