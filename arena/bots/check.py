@@ -1,0 +1,162 @@
+"""Takes a built bot through every kind of decision, over the same stream and tables as a tournament."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from time import monotonic
+
+from arena.bots import evidence, scenes
+from arena.bots.interview import Exchange, Interview, interview
+from arena.bots.launch import LaunchedBot
+from arena.bots.log import CappedLog
+from arena.bots.rehearsal import FaultError, Rehearsal
+from arena.bots.shelf import Program
+from arena.bots.toolchains import missing_for
+from arena.referee.conditions import Conditions
+from arena.referee.connection import BotFailedError
+from arena.rules.presets import PRESETS
+from arena.text import one_line
+
+_THINKING_BUDGET = 2.0  # Seconds for each part that can be made smaller for a slow bot.
+_MOST_GAMES = 8
+_OPENING_ROUNDS = 4
+_NEAR_CLOCK = 0.5
+
+
+@dataclass(frozen=True)
+class Step:
+    """A numbered check that is over."""
+
+    number: int
+    title: str
+    status: str
+    """`ok`, `FAILED`, or `skipped` when the bot's own legal choices kept it out of the situation."""
+    remark: str
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    passed: bool
+    summary: str
+    """One line, to follow the bot's name: `passed 16 checks...` or `failed check 7...`."""
+    details: str
+    """After a failure, the position, the answer, the reason and the bot's output. After a pass, any warnings."""
+
+
+def check_program(
+    program: Program, conditions: Conditions, on_step: Callable[[Step], None] | None = None
+) -> CheckReport:
+    """Any legal play passes. It stops at the first fault, and leaves no process behind."""
+    return asyncio.run(_Check(program, conditions, on_step or (lambda step: None)).run())
+
+
+class _Check:
+    def __init__(self, program: Program, conditions: Conditions, on_step: Callable[[Step], None]) -> None:
+        self._program = program
+        self._conditions = conditions
+        self._on_step = on_step
+        self._log = CappedLog(conditions.log_size)
+        self._steps: list[Step] = []
+        self._title = ""
+        self._game_times: list[float] = []
+
+    async def run(self) -> CheckReport:
+        # A stream has one rule set, so Oklahoma needs a second life.
+        for rules, title, part in (
+            ("standard", "Starts and says hello", self._standard),
+            ("oklahoma", scenes.OKLAHOMA[0].title, self._oklahoma),
+        ):
+            self._title, began, failed = title, monotonic(), None
+            client = LaunchedBot(self._program, self._conditions, self._log)
+            try:
+                async with interview(client, PRESETS[rules], self._conditions) as talk:
+                    try:
+                        await part(talk, monotonic() - began)
+                    except FaultError as error:
+                        failed = error.exchange  # Reported once the bot has ended, and its log is whole.
+            except BotFailedError as error:
+                cure = missing_for(self._program.folder) or f"It is started with: {one_line(self._program.run)}"
+                return self._failure(error.fault.reason, [f"The bot {error.fault.reason}.", cure])
+            if failed is not None:
+                assert failed.fault is not None
+                return self._failure(failed.fault.reason, _explain(failed, rules))
+        return self._success()
+
+    async def _standard(self, talk: Interview, start_seconds: float) -> None:
+        self._done(f"in {start_seconds:.1f} s, with {talk.tables} table{'s' * (talk.tables > 1)}")
+        rehearsal = Rehearsal(talk)
+        await self._topics(rehearsal, scenes.STANDARD)
+        await self._whole_games(rehearsal)
+        await self._many_tables(rehearsal, talk.tables)
+
+    async def _oklahoma(self, talk: Interview, start_seconds: float) -> None:
+        await self._topics(Rehearsal(talk), scenes.OKLAHOMA)
+
+    async def _topics(self, rehearsal: Rehearsal, topics: Sequence[scenes.Topic]) -> None:
+        for topic in topics:
+            self._title = topic.title
+            played = [await rehearsal.play_scene(scene) for scene in topic.scenes]
+            if met := [move for move in played if move is not None]:
+                self._done(topic.remark or met[-1])
+            else:
+                self._done(topic.unmet, "skipped")
+
+    async def _whole_games(self, rehearsal: Rehearsal) -> None:
+        self._title = "Whole games"
+        self._game_times = await rehearsal.play_games(1)
+        if self._game_times[0] < _THINKING_BUDGET:
+            self._game_times += await rehearsal.play_games(1)
+        self._done("one in each seat" if self._game_times[1:] else "one, as it is slow")
+
+    async def _many_tables(self, rehearsal: Rehearsal, offered: int) -> None:
+        self._title = "Many tables"
+        if offered == 1:
+            return self._done("it plays one at a time, which is allowed")
+        whole = min(offered, _MOST_GAMES, int(_THINKING_BUDGET / max(*self._game_times, 1e-3)))
+        affordable = int(_THINKING_BUDGET / _OPENING_ROUNDS / max(rehearsal.seconds_a_decision, 1e-6))
+        tables = min(offered, max(2, whole, affordable))
+        # Games played side by side are timed as in a tournament, without a round trip for each decision.
+        self._game_times = await rehearsal.play_games(whole, tables - whole, _OPENING_ROUNDS) or self._game_times
+        return self._done(f"{tables} at once" + f", {whole} played to the end" * bool(whole))
+
+    def _done(self, remark: str, status: str = "ok") -> None:
+        self._steps.append(Step(len(self._steps) + 1, self._title, status, remark))
+        self._on_step(self._steps[-1])
+
+    def _failure(self, reason: str, explanation: list[str]) -> CheckReport:
+        self._done("", "FAILED")
+        summary = one_line(f"failed check {len(self._steps)} ({self._title}): it {reason}")
+        return CheckReport(False, summary, "\n".join([*explanation, "", *evidence.log_tail(bytes(self._log))]))
+
+    def _success(self) -> CheckReport:
+        times, clock, log = self._game_times, self._conditions.clock, bytes(self._log)
+        mean, skipped = sum(times) / len(times), sum(step.status == "skipped" for step in self._steps)
+        count = f"{len(self._steps) - skipped} checks" + f" ({skipped} skipped)" * bool(skipped)
+        summary = f"passed {count}, thinking {_time(mean)} a game on a {clock:g} s clock"
+        warnings = []
+        if max(times) > clock * _NEAR_CLOCK:
+            summary += ", which is close"
+            warnings.append(
+                f"Warning: a game took {_time(max(times))} of the {clock:g} s clock, and some games are twice as long."
+                " A spent clock forfeits the game, so think less, or watch the time left in each prompt."
+            )
+        if (at := log.rfind(b"Traceback (most recent call last)")) >= 0:
+            warnings += ["Warning: it printed a traceback, though that cost it no game."]
+            warnings += evidence.log_tail(log[at : at + 4000])
+        return CheckReport(True, summary, "\n".join(warnings))
+
+
+def _explain(failed: Exchange, rules: str) -> list[str]:
+    assert failed.fault is not None
+    update, prompt = failed.read()
+    heading = f"The position, under {rules} rules:"
+    if failed.answer is None and len(update.prompts) > 1:
+        heading = f"{len(update.prompts)} prompts were sent together. The first left unanswered, under {rules} rules:"
+    notices = ["the end of a hand"] * bool(update.hand_ends) + ["the end of another game"] * bool(update.game_ends)
+    told = [("Told of", f"{' and '.join(notices)}, in the same update")] if notices else []
+    verdict = [("Answer", evidence.answer_text(failed.answer)), ("Fault", f"it {failed.fault.reason}")]
+    return [heading, *evidence.aligned(evidence.position(prompt) + told), "", *evidence.aligned(verdict)]
+
+
+def _time(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{max(1, round(seconds * 1000))} ms"

@@ -1,0 +1,83 @@
+"""A decision, a bot's answer and its log, as plain text for whoever is debugging it."""
+
+from collections.abc import Iterable
+
+from arena.protocol.v1 import referee_pb2 as pb
+from arena.rules.cards import CARDS, format_cards, mask_of, numbers_in
+from arena.rules.melds import arrange
+from arena.rules.moves import DISCARD, DISCARDING, DRAWING, KNOCK, OFFER, RESIGN, WORDS, format_move
+from arena.rules.solver import value_of
+from arena.text import printable
+
+Field = tuple[str, str]
+"""A label and its text."""
+
+_ASKED = {OFFER: "the opening offer: take or pass", DRAWING: "take or draw", DISCARDING: "discard or knock"}
+_MOVES_SHOWN = 8
+_LOG_LINES, _LOG_WIDTH = 60, 500
+
+
+def position(prompt: pb.Prompt) -> list[Field]:
+    """What the bot was shown."""
+    hand = mask_of(prompt.hand)
+    melds = arrange(hand)
+    loose = hand - sum(melds)
+    groups = [f"[{format_cards(numbers_in(meld))}]" for meld in melds] + [format_cards(numbers_in(loose))]
+    scores = f"{prompt.my_score} to the opponent's {prompt.opponent_score}"
+    return [
+        ("Asked", _ASKED[prompt.decision]),
+        ("Hand", f"{' '.join(groups).rstrip()}  (deadwood {value_of(loose)})"),
+        ("Pile", f"{format_cards(prompt.pile)}  (upcard {CARDS[prompt.pile[-1]]})" if prompt.pile else "empty"),
+        ("So far", _history(prompt)),
+        ("Game", f"hand {prompt.hand_number}, score {scores}, {'dealer' if prompt.dealer else 'non-dealer'}"),
+        ("Table", f"stock {prompt.stock_count}, knock limit {prompt.knock_limit}, seed {prompt.seed}"),
+        ("Legal", _legal(prompt)),
+    ]
+
+
+def answer_text(answer: pb.Answer | None) -> str:
+    """An answer as a move, whatever numbers it holds."""
+    if answer is None:
+        return "none"
+    if answer.action == RESIGN:
+        return "resign"
+    words = [WORDS.get(answer.action, f"action number {answer.action}")]
+    if answer.action in (DISCARD, KNOCK):
+        words.append(_cards([answer.card]))
+    if answer.action >= KNOCK:
+        words += [f"[{_cards(meld.cards[:12])}]" for meld in answer.melds[:12]]
+    return " ".join(words)
+
+
+def aligned(fields: Iterable[Field]) -> list[str]:
+    return [f"  {label + ':':<9}{text}" for label, text in fields]
+
+
+def log_tail(log: bytes) -> list[str]:
+    """The end of a log, where the traceback is, under a heading."""
+    lines = printable(log.decode(errors="replace")).rstrip().splitlines()
+    if not lines:
+        return ["The bot printed nothing."]
+    cut = f" (the last {_LOG_LINES} lines)" if len(lines) > _LOG_LINES else ""
+    shown = [line if len(line) <= _LOG_WIDTH else line[:_LOG_WIDTH] + "..." for line in lines[-_LOG_LINES:]]
+    return [f"The bot printed{cut}:", *(f"  | {line}".rstrip() for line in shown)]
+
+
+def _cards(numbers: Iterable[int]) -> str:
+    return " ".join(repr(CARDS[number]) if number in CARDS else f"card number {number}" for number in numbers)
+
+
+def _history(prompt: pb.Prompt) -> str:
+    """In the words that `View.from_text` reads."""
+    moves = [
+        f"{'me' if mine else 'opponent'} {WORDS[action]} {CARDS.get(card, '')}".rstrip()
+        for mine, action, card in zip(prompt.history_mine, prompt.history_actions, prompt.history_cards, strict=True)
+    ]
+    return ", ".join(["..."] * (len(moves) > _MOVES_SHOWN) + moves[-_MOVES_SHOWN:]) or "no moves"
+
+
+def _legal(prompt: pb.Prompt) -> str:
+    moves = list(zip(prompt.legal_actions, prompt.legal_cards, strict=True))
+    discards = [card for action, card in moves if action == DISCARD]
+    others = [format_move(action, card) for action, card in moves if action != DISCARD]
+    return "; ".join([f"discard one of {format_cards(discards)}"] * bool(discards) + others)

@@ -1,0 +1,84 @@
+"""Puts decisions to one life of a bot outside a tournament: a fault is the result, and nothing is retried."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from arena.protocol import wire
+from arena.protocol.v1 import referee_pb2 as pb
+from arena.referee.client import Client
+from arena.referee.conditions import Conditions
+from arena.referee.connection import BotFailedError, Connection
+from arena.referee.records import FAULTS, Fault
+from arena.referee.table import Seat, Table
+from arena.rules.presets import Rules
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """One decision and what came of it."""
+
+    update: bytes
+    """The PlayResponse that carried the prompt."""
+    prompt_id: int
+    answer: pb.Answer | None
+    seconds: float
+    fault: Fault | None
+
+    def read(self) -> tuple[pb.Update, pb.Prompt]:
+        update = pb.PlayResponse.FromString(self.update).update
+        return update, next(prompt for prompt in update.prompts if prompt.id == self.prompt_id)
+
+
+class Interview:
+    """Give `seat` to the tables that the bot is to sit at, and `ask` them when it is its turn."""
+
+    def __init__(self, connection: Connection, rules: Rules, conditions: Conditions) -> None:
+        self.rules = rules
+        self.tables = connection.tables
+        self.seat = Seat(conditions.clock * connection.timed, [])
+        self.alive = True
+        self._connection = connection
+        self._last_id = 0
+
+    async def ask(self, tables: Sequence[Table]) -> list[Exchange]:
+        """Ask in one update and play the answers. If the bot fails, the last exchange is one it left unanswered."""
+        unanswered = dict(enumerate(tables, self._last_id + 1))
+        self._last_id += len(tables)
+        update = wire.update(self.seat.notices, [table.prompt(number) for number, table in unanswered.items()])
+        self.seat.notices.clear()
+        exchanges = []
+        try:
+            await self._connection.send(update)
+            while unanswered:
+                answers, seconds = await self._connection.receive()
+                ids = {answer.prompt_id for answer in answers}
+                if len(ids) < len(answers) or not ids <= unanswered.keys():
+                    raise BotFailedError(Fault("protocol_error", "answered a prompt that was not open, or one twice"))
+                for answer in answers:
+                    table, share = unanswered.pop(answer.prompt_id), seconds / len(answers)
+                    table.answer(answer, share)
+                    exchanges.append(Exchange(update, answer.prompt_id, answer, share, _fault_at(table)))
+        except BotFailedError as error:
+            self.alive = False
+            exchanges.append(Exchange(update, min(unanswered), None, self._connection.abandon_wait(), error.fault))
+        return exchanges
+
+
+@asynccontextmanager
+async def interview(client: Client, rules: Rules, conditions: Conditions) -> AsyncIterator[Interview]:
+    """Start the bot, and end it afterwards. Raises BotFailedError if it does not say hello."""
+    connection, last_message = Connection(client, rules, conditions), None
+    try:
+        await connection.open()
+        talk = Interview(connection, rules, conditions)
+        yield talk
+        if talk.alive:
+            last_message = wire.update(talk.seat.notices, [])
+    finally:
+        await connection.close(last_message)
+
+
+def _fault_at(table: Table) -> Fault | None:
+    record = table.record
+    return Fault(record.ending, record.reason) if record is not None and record.ending in FAULTS else None

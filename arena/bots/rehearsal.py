@@ -1,0 +1,116 @@
+"""Plays a check's scenes and games: the bot over its stream, and its opponent here."""
+
+from collections.abc import Sequence
+
+from arena.bots import scenes
+from arena.bots.evidence import answer_text
+from arena.bots.interview import Exchange, Interview
+from arena.bots.scenes import Length, Scene, StackedDeals
+from arena.protocol.v1 import referee_pb2 as pb
+from arena.referee.dealing import Deals, new_secret
+from arena.referee.records import Fault
+from arena.referee.table import Fixture, Seat, Table
+from arena.rules.moves import DISCARDING, DRAWING, parse_move
+from arena.rules.view import SeatView
+
+_SECRET = new_secret("arena check")  # The same deals every time, so that a failure can be met again.
+
+
+class FaultError(Exception):
+    """The bot did something that would forfeit a game."""
+
+    def __init__(self, exchange: Exchange) -> None:
+        super().__init__(exchange.fault)
+        self.exchange = exchange
+
+
+class Rehearsal:
+    """The games of one life of a bot. Its first fault raises FaultError."""
+
+    def __init__(self, talk: Interview) -> None:
+        self._talk = talk
+        self._opened = 0
+        self._games = 0
+        self._decisions = 0
+        self._seconds = 0.0
+
+    @property
+    def seconds_a_decision(self) -> float:
+        return self._seconds / max(1, self._decisions)
+
+    async def play_scene(self, scene: Scene) -> str | None:
+        """Returns the bot's last move in the scene, or None if it never got into the situation."""
+        for _ in range(scene.tries):
+            seat = int(scene.dealer)
+            table = self._open(StackedDeals(_SECRET, "scene", self._opened, scene), seat)
+            hand = table.hand
+            move = await self._first_hand(table, seat, scene)
+            if hand.result is not None and self._catch_up(table, seat):
+                await self._ask([table])  # A bot that chokes on the hand's end shows it at its next prompt.
+            _resign(table, 1 - seat)
+            if scene.reached(hand):
+                return move
+        return None
+
+    async def play_games(self, whole: int, partial: int = 0, rounds: int = 0) -> list[float]:
+        """Play games side by side, the partial ones for only some rounds. Returns the whole ones' thinking times."""
+        games = []
+        for number in range(self._games, self._games + whole + partial):
+            games.append((self._open(Deals(_SECRET, "game", number), number % 2), number % 2))
+        self._games += len(games)
+        while due := [table for table, seat in games if self._catch_up(table, seat)]:
+            await self._ask(due)
+            rounds -= 1
+            if rounds == 0:
+                for table, seat in games[whole:]:
+                    _resign(table, 1 - seat)
+        return [table.record.think_ms[seat] / 1000 for table, seat in games[:whole] if table.record]
+
+    async def _first_hand(self, table: Table, seat: int, scene: Scene) -> str:
+        hand, script, move = table.hand, list(scene.script), ""
+        while hand.result is None and scene.length is not Length.NOTHING:
+            if hand.turn != seat:
+                _play(table, *(parse_move(script.pop(0)) if script else scenes.stall(hand, _view(table))))
+                continue
+            asked = hand.phase
+            if asked == DRAWING and scene.length is Length.HAND:
+                scenes.starve(hand)
+            move = answer_text((await self._ask([table]))[0].answer)
+            if scene.length is Length.DECISION or (scene.length is Length.TURN and asked == DISCARDING):
+                break
+        return move
+
+    def _open(self, deals: Deals, seat: int) -> Table:
+        self._opened += 1
+        bot, opponent = self._talk.seat, Seat(0, [])
+        seats = (opponent, bot) if seat else (bot, opponent)
+        return Table(self._opened, self._talk.rules, Fixture(0, 0, 0, deals), seats)
+
+    def _catch_up(self, table: Table, seat: int) -> bool:
+        """Play the opponent's moves. Returns whether the game goes on, with the bot to move."""
+        while table.record is None and table.hand.turn != seat:
+            _play(table, *scenes.compete(_view(table)))
+        return table.record is None
+
+    async def _ask(self, tables: Sequence[Table]) -> list[Exchange]:
+        exchanges = await self._talk.ask(tables)
+        for exchange in exchanges:
+            if exchange.fault is not None:
+                raise FaultError(exchange)
+            self._decisions += 1
+            self._seconds += exchange.seconds
+        return exchanges
+
+
+def _view(table: Table) -> SeatView:
+    return table.hand.view(table.game.standing(table.hand, table.hand.turn))
+
+
+def _play(table: Table, action: int, card: int) -> None:
+    table.answer(pb.Answer(action=pb.Action.ValueType(action), card=pb.Card.ValueType(card)), 0)
+    assert table.record is None or not table.record.reason, table.record
+
+
+def _resign(table: Table, seat: int) -> None:
+    if table.record is None:
+        table.forfeit(seat, Fault("resigned", "resigned"))

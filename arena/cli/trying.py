@@ -1,0 +1,40 @@
+"""Makes a bot ready for a command that only tries it, and so stores no version and no game."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from arena.bots import trials
+from arena.bots.intake import Submission
+from arena.bots.shelf import Program, Shelf
+from arena.cli.console import note
+from arena.cli.options import Limits
+from arena.cli.running import note_shadowed_folders
+from arena.home import Home
+from arena.referee.conditions import Conditions
+from arena.store.database import Store
+from arena.tournament import entries
+
+
+class Ready(NamedTuple):
+    label: str
+    program: Program
+    conditions: Conditions
+
+
+def make_ready(text: str, limits: Limits) -> Ready:
+    """Find, freeze and build any BOT. Raises BuildError."""
+    home = Home.from_environment()
+    with TemporaryDirectory(prefix="arena-") as workspace, Store(home) as store:
+        entry = entries.find_one(store, text, Path(workspace))
+        note_shadowed_folders([text], [entry])
+        conditions = limits.conditions()
+        limits.warn_if_unprotected(conditions)
+        home.create()
+        entries.build(store, [entry], conditions.sandboxed, note)
+    program = Shelf(home.root).program(entry.digest, entry.name, conditions.sandboxed)
+    if not isinstance(entry, Submission):
+        return Ready(entry.label, program, conditions)
+    with Store(home) as store:  # Afresh: a store may have been made, and versions added, during a long build.
+        trials.remember(store, entry.name, entry.digest)
+    return Ready(entry.name, program, conditions)
