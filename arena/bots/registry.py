@@ -1,5 +1,6 @@
 """From the BOT on a command line to a frozen version in the store."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from arena.bots.intake import Submission, stage
 from arena.bots.manifest import MANIFEST, normal_name
 from arena.bots.shelf import Shelf
 from arena.errors import InputError, suggest
-from arena.store import versions
+from arena.store import roster, versions
 from arena.store.database import Store
 from arena.store.versions import Version
 
@@ -26,20 +27,26 @@ def known_names(store: Store) -> list[str]:
 
 
 def active_names(store: Store) -> list[str]:
-    retired = {bot.version.name for bot in versions.ladder(store) if bot.retired}
+    retired = roster.retired_names(store)
     return [name for name in known_names(store) if name not in retired]
 
 
 def find(store: Store, text: str, workspace: Path) -> Entry:
     """Look up a name, `name@version` or path, storing nothing. A name wins over a folder of the same name."""
+    if _is_path(store, text):
+        return stage(Path(os.path.expanduser(text)), workspace)
     name, at, number = normal_name(text).partition("@")
-    if "/" in text or (name not in known_names(store) and text and Path(text).exists()):
-        return stage(Path(text).expanduser(), workspace)
     current = versions.current(store, name)
     if name in house_names() and (current is None or current.house) and (not at or (not current and number == "1")):
         shipped = replace(stage(SAMPLES / name, workspace), house=True)
         return current if current and current.digest == shipped.digest else shipped
     return find_version(store, text)
+
+
+def _is_path(store: Store, text: str) -> bool:
+    name, at, number = normal_name(text).partition("@")
+    is_name = name in known_names(store) and (not at or number.isdigit())
+    return "/" in text or (not is_name and os.path.lexists(text))
 
 
 def find_version(store: Store, text: str) -> Version:
@@ -59,10 +66,53 @@ def find_version(store: Store, text: str) -> Version:
     raise InputError(f"There is no version '{number}' of {name}. Its versions: {labels}.")
 
 
+def versions_meant(store: Store, text: str, workspace: Path) -> list[Version]:
+    """Every stored version that a BOT could mean. A path means its content, or once edited, its name."""
+    if _is_path(store, text):
+        try:
+            staged = stage(Path(os.path.expanduser(text)), workspace)
+        except InputError:
+            if not versions.history(store, normal_name(text)):
+                raise
+        else:
+            named = versions.history(store, staged.name)
+            same = [version for version in versions.by_id(store).values() if version.digest == staged.digest]
+            return [version for version in same if version in named] or same or named
+    name, at, number = normal_name(text).partition("@")
+    history = versions.history(store, name)
+    if history or name not in house_names():
+        find_version(store, text)  # For its errors.
+    return [version for version in history if not at or str(version.number) == number]
+
+
+def ladder_name(store: Store, text: str) -> str:
+    """The house bot or submitted bot that `text` names as a whole: by its name, or by its newest version."""
+    name = normal_name(text).rstrip("/")  # A shell completes `alice` to `alice/` beside her folder.
+    if name in known_names(store):
+        return name
+    if name.removesuffix("@1") in house_names() and not versions.current(store, name.removesuffix("@1")):
+        return name.removesuffix("@1")
+    if "/" in name:
+        raise InputError(f"Give a bot's name, not the path {text}. `arena bots` lists the names.")
+    version = find_version(store, name)
+    if not version.number:
+        raise InputError(
+            f"{text} is only a snapshot, which is not on the ladder. `arena bots` lists the bots that are."
+        )
+    if version != versions.current(store, version.name):
+        raise InputError(
+            f"{version.label} has been replaced, and plays only when named. For the bot, write: {version.name}"
+        )
+    return version.name
+
+
 def check_ladder_name(store: Store, submission: Submission) -> None:
     current = versions.current(store, submission.name)
     if not submission.house and (current.house if current else submission.name in house_names()):
-        raise InputError(f"'{submission.name}' is a house bot's name. Set another name in the bot's {MANIFEST}.")
+        raise InputError(
+            f"'{submission.name}' is a house bot's name, so this bot cannot join the ladder under it."
+            f' Put name = "my-{submission.name}" in its {MANIFEST}, or use `arena submit --name`.'
+        )
 
 
 def is_house_copy(submission: Submission, workspace: Path) -> bool:

@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,9 +35,10 @@ class Shelf:
         """Keep a copy of `folder`. Every file may be executed, since archives lose that bit."""
         with self._making(self.source(digest)) as partial:
             if partial is not None:
-                shutil.copytree(folder, partial, copy_function=_copy_durably)
+                shutil.copytree(folder, partial, symlinks=True, copy_function=_copy_durably)
                 for path in (partial, *partial.rglob("*")):
-                    path.chmod(0o755)
+                    if not path.is_symlink():
+                        path.chmod(0o755)
 
     def program(self, digest: str, name: str, sandboxed: bool) -> Program:
         """The frozen bot, built first if this content never has been. Raises BuildError."""
@@ -54,7 +55,7 @@ class Shelf:
             if partial is not None:
                 cache = self.root / "cache" / hashlib.sha256(name.encode()).hexdigest()[:16]
                 cache.mkdir(parents=True, exist_ok=True)
-                shutil.copytree(source, partial)
+                shutil.copytree(source, partial, symlinks=True)
                 run_build(name, command, partial, cache, self.root, sandboxed)
         return Program(self._build(digest), manifest.run, self.root)
 
@@ -69,7 +70,10 @@ class Shelf:
     def discard(self, digest: str) -> None:
         """Remove content that no version uses."""
         for folder in (self.source(digest), self._build(digest)):
-            shutil.rmtree(folder, ignore_errors=True)
+            if folder.is_dir():
+                with self._locked(folder) as partial, suppress(FileNotFoundError):
+                    # Renamed first, since a folder that is half removed would pass for a whole one.
+                    folder.rename(partial)
 
     def _build(self, digest: str) -> Path:
         """Installed packages suit one Python only, so an upgrade builds afresh."""
@@ -81,20 +85,36 @@ class Shelf:
         if folder.is_dir():
             yield None
             return
+        with self._locked(folder) as partial:
+            if folder.is_dir():
+                yield None
+                return
+            yield partial
+            partial.rename(folder)
+
+    @contextmanager
+    def _locked(self, folder: Path) -> Iterator[Path]:
+        """Hold `folder` against other processes, and yield a vacant path beside it that is cleared afterwards."""
         for parent in (folder.parent, self.root / "locks"):
             parent.mkdir(parents=True, exist_ok=True)
         partial = folder.with_name(folder.name + ".partial")
         with open(self.root / "locks" / f"{folder.name}.lock", "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if folder.is_dir():
-                yield None
-                return
-            shutil.rmtree(partial, ignore_errors=True)
+            _remove(partial)
             try:
                 yield partial
-                partial.rename(folder)
             finally:
-                shutil.rmtree(partial, ignore_errors=True)
+                _remove(partial)
+
+
+def _remove(folder: Path) -> None:
+    """A build may leave folders that its owner cannot write to, as Go's module cache does."""
+    for parent, names, _ in os.walk(folder):
+        for path in (Path(parent, name) for name in names):
+            with suppress(OSError):
+                if not path.is_symlink():
+                    path.chmod(0o700)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _copy_durably(source: str, target: str) -> None:

@@ -1,0 +1,111 @@
+"""What is no part of a bot. A name alone condemns only what no bot could need; the rest takes evidence."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from arena.bots.intake.tree import File, Folder, Node, Parts, lookup
+from arena.bots.manifest import Manifest
+from arena.text import decode
+
+_ALWAYS = re.compile(
+    r"""__MACOSX | \._.* | \.DS_Store | \.AppleDouble | \.localized | \.Spotlight-V100 | \.Trash(es|-\d+) | \.fseventsd
+    | Icon\r | (eh)?thumbs\.db | desktop\.ini | \$RECYCLE\.BIN | .*[:\uf03a]Zone\.Identifier | \.directory
+    | \.git(ignore|attributes|modules|keep|hub)? | \.hg | \.svn | \.idea | \.vscode | \.vs | \.ipynb_checkpoints
+    | .+~ | \..+\.sw[op] | \.\#.* | \#.*\# | ~\$.* | \.~lock\..*
+    | __pycache__ | \.(mypy|pytest|ruff)_cache | \.tox | \.venv | \.gradle | \.arena(-packages)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_IN_A_HOME = ("arena.db", "arena.db-wal", "arena.db-shm", "locks", "bots", "builds", "cache", "logs")
+_INSTALLS = re.compile(r"\b(npm|pnpm|bun)\b[^;&|\n]* (ci|i|install)\b|\byarn( +install\b| +--| *($|[;&\n]))")
+_USES_NODE = re.compile(r"\b(node|nodejs|node_modules|npm|npx|pnpm|yarn|bun|deno|tsx?|[cm]?js)\b")
+_NATIVE = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_COMPILED_FROM = {".class": (".java", ".kt"), ".o": (".c", ".cc", ".cpp", ".cxx")}
+# A build tool's folder, the project file that it sits beside, and what only that tool would put in it.
+_TOOL_FOLDERS = (
+    ("target", "Cargo.toml", {"CACHEDIR.TAG", ".rustc_info.json", "debug", "release"}),
+    ("target", "pom.xml", {"classes", "maven-status", "maven-archiver", "generated-sources"}),
+    ("build", "build.gradle", {"classes", "libs", "tmp"}),
+    ("build", "build.gradle.kts", {"classes", "libs", "tmp"}),
+)
+
+
+def tidy(folder: Folder) -> dict[str, Node]:
+    """Its entries in order, less what systems, editors, Python and the arena itself leave behind."""
+    return {
+        name: node
+        for name, node in sorted(folder.entries.items())
+        if not _ALWAYS.fullmatch(name)
+        and not (name in _IN_A_HOME and _is_home(folder))
+        and not (name.endswith(".pyc") and name[:-1] in folder.entries)
+        and not (isinstance(node, Folder) and (is_environment(node) or (_is_home(node) and not tidy(node))))
+    }
+
+
+def _is_home(folder: Folder) -> bool:
+    return "arena.db" in folder.entries and "locks" in folder.entries
+
+
+def is_environment(folder: Folder) -> bool:
+    """Whether it is a Python environment. One that also holds a bot, after `python -m venv .`, is not."""
+    marks = (("pyvenv.cfg",), ("conda-meta",), ("bin", "activate"), ("Scripts", "activate.bat"))
+    return "bot.toml" not in folder.entries and any(lookup(folder, mark) for mark in marks)
+
+
+@dataclass(frozen=True)
+class Commands:
+    """A bot's commands, each followed by the text of the shell scripts and the Makefile that it calls."""
+
+    run: str
+    build: str
+
+    @classmethod
+    def of(cls, root: Folder, manifest: Manifest) -> "Commands":
+        return cls(_with_scripts(root, manifest.run), _with_scripts(root, manifest.build or ""))
+
+    def regenerate(self, parts: Parts, folder: Folder) -> bool:
+        """Whether the entry of `folder` at `parts` is something that the build makes again, or that nothing uses."""
+        name, node = parts[-1], folder.entries[parts[-1]]
+        if "node_modules" in parts[:-1]:
+            return False
+        if name == "node_modules":
+            beside = any(other.endswith((".js", ".mjs", ".cjs", ".ts")) for other in folder.entries)
+            return bool(_INSTALLS.search(self.build)) or not (beside or _USES_NODE.search(f"{self.run} {self.build}"))
+        if not self.build:
+            return False
+        if name in ("CMakeCache.txt", "CMakeFiles"):
+            return True
+        if isinstance(node, Folder):
+            return ("CMakeCache.txt" in node.entries and "CMakeLists.txt" not in node.entries) or any(
+                name == usual and project in folder.entries and marks & node.entries.keys()
+                for usual, project, marks in _TOOL_FOLDERS
+            )
+        return isinstance(node, File) and self._compile(PurePosixPath(*parts), node, folder)
+
+    def _compile(self, path: PurePosixPath, file: File, folder: Folder) -> bool:
+        stem = path.stem.partition("$")[0]
+        if any(stem + suffix in folder.entries for suffix in _COMPILED_FROM.get(path.suffix, ())):
+            return True
+        if path.suffix == ".class":
+            outputs = re.findall(r"\bjavac\b.* -d +([\w./-]+)", self.build)
+            return any(out != "." and path.is_relative_to(out) for out in map(os.path.normpath, outputs))
+        program = str(path).removesuffix(".exe")
+        if program not in self.build:
+            return False
+        made = re.search(rf"(?m)\s-o *(\./)?{re.escape(program)}(\s|$)|^{re.escape(program)} *:", self.build)
+        return bool(made) and file.head().startswith(_NATIVE)
+
+
+def scripts_called(command: str) -> list[Parts]:
+    """The paths that a shell command runs, itself or through a shell."""
+    words = re.findall(r"(?:^|[;&|(\n])\s*(?:(?:exec|sh|bash|source|\.) +)*([\w./-]+)", command)
+    return [PurePosixPath(word).parts for word in words]
+
+
+def _with_scripts(root: Folder, command: str) -> str:
+    called = scripts_called(command)
+    nodes = [lookup(root, parts) for parts in called + [("Makefile",), ("makefile",)] * (("make",) in called)]
+    heads = [node.head() for node in nodes if isinstance(node, File)]
+    texts = [text for text in map(decode, heads) if "\0" not in text and "python" not in text.partition("\n")[0]]
+    return "\n".join([command, *texts])

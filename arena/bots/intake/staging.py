@@ -1,0 +1,181 @@
+"""Writes the clean copy of a bot, and hashes it."""
+
+import errno
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from arena.bots.intake import naming, scripts
+from arena.bots.intake.clutter import Commands, is_environment, scripts_called, tidy
+from arena.bots.intake.locate import Found, locate, spellings
+from arena.bots.intake.tree import DEEPEST, ONE_BOT, File, Folder, Link, Node, Parts, destination, from_disk, lookup
+from arena.bots.manifest import MANIFEST, Manifest, checked_name, read_manifest
+from arena.errors import InputError
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A clean copy of a bot that is not yet in the store."""
+
+    name: str
+    digest: str
+    folder: Path
+    house: bool = False
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """One thing that was handed in, not yet opened."""
+
+    node: Node
+    shown: str
+    title: str
+    around: str = ""
+    """The title of the folder that it is in."""
+
+
+@dataclass(frozen=True)
+class Staged:
+    """A clean copy, and the names that it could go by."""
+
+    folder: Path
+    digest: str
+    declared: str | None
+    own: str
+    owner: str
+
+
+def stage(path: Path, workspace: Path, name: str | None = None) -> Submission:
+    """Copy the bot in a folder, archive or Python file to a new folder under `workspace`, which the caller removes."""
+    chosen = None if name is None else checked_name(name)
+    staged = stage_parcel(parcel_at(path, workspace), workspace)
+    return Submission(chosen or checked_name(staged.declared or staged.own), staged.digest, staged.folder)
+
+
+def parcel_at(path: Path, workspace: Path) -> Parcel:
+    node = from_disk(path, workspace)
+    if isinstance(node, File) and spellings(MANIFEST, Folder(lambda: {path.name: node})):
+        return parcel_at(path.parent, workspace)
+    full = path.absolute() if isinstance(node, File) else path.resolve()
+    title = naming.title(full.name, is_file=isinstance(node, File))
+    return Parcel(node, str(path), title, naming.title(full.parent.resolve().name, is_file=False))
+
+
+def stage_parcel(parcel: Parcel, workspace: Path) -> Staged:
+    """Leaves nothing in `workspace` if it fails."""
+    folder = Path(tempfile.mkdtemp(dir=workspace)) / "bot"
+    with ExitStack() as undo, ExitStack() as archives:
+        undo.callback(shutil.rmtree, folder.parent, ignore_errors=True)
+        found = locate(parcel.node, parcel.shown, workspace, archives)
+        try:
+            manifest = _write(found, folder)
+        except OSError as error:
+            if error.errno not in (errno.ENAMETOOLONG, errno.EEXIST, errno.EILSEQ):
+                raise
+            name = os.path.relpath(error.filename2 or error.filename, folder)[:200]
+            raise InputError(f"This disk cannot hold {name} of {found.shown}: {error.strerror}. Rename it.") from None
+        digest = content_hash(folder)
+        undo.pop_all()
+    trail = (parcel.title, *found.trail)
+    # A folder is named as its owner typed it, but many people's files are all called bot.py or bot.zip.
+    own = naming.own_name(trail)
+    if isinstance(parcel.node, File) and not naming.is_generic(parcel.around):
+        own = naming.own_name((parcel.around, *trail))
+    return Staged(folder, digest, manifest.name, own, naming.owner_name((*trail, parcel.around)))
+
+
+def _write(found: Found, folder: Path) -> Manifest:
+    folder.mkdir()
+    manifest = _manifest(found, folder)
+    called = scripts_called(manifest.run) + scripts_called(manifest.build or "")
+    plan: list[tuple[Parts, File | Folder | Parts]] = []
+    size = 0
+    for parts, node in _kept(found.root, (), Commands.of(found.root, manifest)):
+        size += node.size if isinstance(node, File) else 0
+        ONE_BOT.check(found.shown, size, len(plan) + 1)
+        if len(parts) > DEEPEST:
+            raise InputError(f"{found.shown} has folders more than {DEEPEST} deep, under {parts[0]}. Remove them.")
+        if not isinstance(node, File | Folder | Link):
+            raise InputError(f"In {found.shown}, {'/'.join(parts)} is a device, pipe or socket. Remove it.")
+        plan.append(
+            (parts, destination(found.root, parts, node.target, found.shown) if isinstance(node, Link) else node)
+        )
+    size = 0
+    for parts, item in sorted(
+        plan, key=lambda step: isinstance(step[1], tuple)
+    ):  # Links last: none is written through.
+        path = folder.joinpath(*parts)
+        if isinstance(item, Folder):
+            path.mkdir()
+        elif isinstance(item, tuple):
+            path.symlink_to(os.path.relpath(folder.joinpath(*item), path.parent))
+        else:
+            with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o755), "wb") as file:
+                for chunk in _contents(parts, item, called):
+                    size += file.write(chunk)
+                    ONE_BOT.check(found.shown, size, 0)
+    if not (folder / MANIFEST).is_file():
+        raise InputError(f"In {found.shown}, {MANIFEST} is a link to something that is left out. Put a copy there.")
+    return manifest
+
+
+def _manifest(found: Found, folder: Path) -> Manifest:
+    """What to keep depends on the manifest, so it is read first."""
+    node: Node | None = found.root.entries[MANIFEST]
+    if isinstance(node, Link):
+        node = lookup(found.root, destination(found.root, (MANIFEST,), node.target, found.shown))
+    shown = f"{found.shown}/{MANIFEST}"
+    if not isinstance(node, File) or node.size > 64_000:
+        raise InputError(f'{shown} is not a short text file. Write one with a line such as: run = "python bot.py"')
+    (folder / MANIFEST).write_bytes(b"".join(node.chunks()))
+    manifest = read_manifest(folder, shown)
+    (folder / MANIFEST).unlink()
+    for first, *rest in filter(None, scripts_called(manifest.run)):
+        used = found.root.entries.get(first)
+        if rest and not manifest.build and isinstance(used, Folder) and is_environment(used):
+            raise InputError(
+                f"{shown} uses the virtual environment {first}, which works only where it was made."
+                " Start the bot with plain `python`, and list its packages in requirements.txt."
+            )
+    return manifest
+
+
+def _kept(folder: Folder, parts: Parts, commands: Commands) -> Iterator[tuple[Parts, Node]]:
+    for name, node in tidy(folder).items():
+        if not commands.regenerate((*parts, name), folder):
+            yield (*parts, name), node
+            if isinstance(node, Folder):
+                yield from _kept(node, (*parts, name), commands)
+
+
+def _contents(parts: Parts, file: File, called: list[Parts]) -> Iterator[bytes]:
+    chunks = file.chunks()
+    head = next(chunks, b"")
+    if file.size <= scripts.LARGEST and scripts.is_script(parts, head, called):
+        return iter([scripts.normalised(parts[-1], head + b"".join(chunks))])
+    return chain([head], chunks)
+
+
+def content_hash(folder: Path) -> str:
+    """Covers each file's path and bytes, and each link's target. Modes and times are left out: archives lose them."""
+    names = [
+        os.path.relpath(os.path.join(parent, name), folder)
+        for parent, folders, files in os.walk(folder)
+        for name in (*files, *(name for name in folders if os.path.islink(os.path.join(parent, name))))
+    ]
+    digest = hashlib.sha256()
+    for name in sorted(names):
+        if (folder / name).is_symlink():
+            # No name ends in a slash, so a link cannot pass for a file.
+            entry, content = name + "/", hashlib.sha256(os.fsencode(os.readlink(folder / name)))
+        else:
+            with open(folder / name, "rb") as file:
+                entry, content = name, hashlib.file_digest(file, "sha256")
+        digest.update(os.fsencode(entry) + b"\0" + content.digest())
+    return digest.hexdigest()

@@ -1,0 +1,22 @@
+"""Who is retired, and where each version has played."""
+
+from arena.store.database import Store
+
+
+def retired_names(store: Store) -> set[str]:
+    """A house bot can be among them before it has a version."""
+    return {name for (name,) in store.rows("SELECT name FROM retired")}
+
+
+def games_played(store: Store) -> dict[int, int]:
+    """By version id, rated or not. A game against itself counts once."""
+    sql = """SELECT iif(t.side, p.second, p.first) AS version, sum(t.games)
+             FROM pairings p JOIN tallies t ON t.pairing = p.id WHERE NOT t.side OR p.first != p.second
+             GROUP BY version"""
+    return dict(store.rows(sql))
+
+
+def tournaments_of(store: Store, version: int) -> list[int]:
+    """The ids of those that it was entered in, oldest first."""
+    sql = "SELECT DISTINCT tournament FROM pairings WHERE ? IN (first, second) ORDER BY tournament"
+    return [number for (number,) in store.rows(sql, (version,))]
