@@ -14,7 +14,7 @@ Field = tuple[str, str]
 
 _ASKED = {OFFER: "the opening offer: take or pass", DRAWING: "take or draw", DISCARDING: "discard or knock"}
 _MOVES_SHOWN = 8
-_LOG_LINES, _LOG_WIDTH = 60, 500
+_LOG_WIDTH = 500
 
 
 def position(prompt: pb.Prompt) -> list[Field]:
@@ -53,14 +53,15 @@ def aligned(fields: Iterable[Field]) -> list[str]:
     return [f"  {label + ':':<9}{text}" for label, text in fields]
 
 
-def log_tail(log: bytes) -> list[str]:
-    """The end of a log, where the traceback is, under a heading."""
-    lines = printable(log.decode(errors="replace")).rstrip().splitlines()
-    if not lines:
+def log_tail(log: bytes, lines: int | None = 60) -> list[str]:
+    """The end of a log, where the traceback is, under a heading. With no limit on `lines`, all of it."""
+    text = printable(log.decode(errors="replace")).rstrip().splitlines()
+    if not text:
         return ["The bot printed nothing."]
-    cut = f" (the last {_LOG_LINES} lines)" if len(lines) > _LOG_LINES else ""
-    shown = [line if len(line) <= _LOG_WIDTH else line[:_LOG_WIDTH] + "..." for line in lines[-_LOG_LINES:]]
-    return [f"The bot printed{cut}:", *(f"  | {line}".rstrip() for line in shown)]
+    cut = f" (the last {lines} lines)" if lines and len(text) > lines else ""
+    if lines:
+        text = [line if len(line) <= _LOG_WIDTH else line[:_LOG_WIDTH] + "..." for line in text[-lines:]]
+    return [f"The bot printed{cut}:", *(f"  | {line}".rstrip() for line in text)]
 
 
 def _cards(numbers: Iterable[int]) -> str:

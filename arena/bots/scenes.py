@@ -153,9 +153,8 @@ def compete(view: SeatView) -> tuple[int, int]:
     """Shed deadwood and knock at once, so that games are of an ordinary length."""
     actions, cards, deadwood = view.legal_actions, view.legal_cards, view.legal_deadwood
     if view.decision != DISCARDING:
-        at = 0 if deadwood[1] - deadwood[0] > 9 else 1  # Only a meld saves that much.
-    else:
-        at = deadwood.rindex(min(deadwood))  # Knocks are listed after discards.
+        return actions[0 if deadwood[1] - deadwood[0] > 9 else 1], 0  # Only a meld saves that much.
+    at = deadwood.rindex(min(deadwood))  # Knocks are listed after discards.
     return actions[at], cards[at]
 
 
