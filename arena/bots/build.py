@@ -1,10 +1,12 @@
 """Runs a bot's build: its requirements.txt, then its `build` command."""
 
+import fcntl
+import os
 import select
 from pathlib import Path
-from time import monotonic, sleep
+from time import monotonic, sleep, time
 
-from arena.bots import environment, sandbox
+from arena.bots import environment, sandbox, toolchains
 from arena.bots.log import CappedLog
 from arena.bots.manifest import Manifest
 from arena.bots.process import GuardedProcess
@@ -27,8 +29,8 @@ $pip install --quiet --disable-pip-version-check --no-input --target {environmen
 class BuildError(ArenaError):
     """A bot's build failed. `summary` is one line, and `output` is what the build printed."""
 
-    def __init__(self, name: str, problem: str, output: str) -> None:
-        self.summary = f"The build of {name} {problem}."
+    def __init__(self, name: str, problem: str, output: str, missing: str | None = None) -> None:
+        self.summary = f"The build of {name} {problem}. {missing or ''}".rstrip()
         self.output = output
         super().__init__(f"{self.summary}\n{output}".rstrip())
 
@@ -42,6 +44,23 @@ def build_command(folder: Path, manifest: Manifest) -> str | None:
 
 def run_build(name: str, command: str, folder: Path, cache: Path, home: Path, sandboxed: bool) -> None:
     """Build in `folder`. `cache` is the build's home, kept between one bot's builds and shared with no other."""
+    with open(cache.with_suffix(".lock"), "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Two versions built at once would overwrite each other's objects.
+        _touch(folder)
+        problem, output = _run(command, folder, cache, home, sandboxed)
+    if problem:
+        raise BuildError(name, problem, output, toolchains.missing_for(folder))
+
+
+def _touch(folder: Path) -> None:
+    """cargo and make go by times, and would take what the cache holds of another version for this one's."""
+    now = time()
+    for path in folder.rglob("*"):
+        os.utime(path, (now, now), follow_symlinks=False)
+
+
+def _run(command: str, folder: Path, cache: Path, home: Path, sandboxed: bool) -> tuple[str | None, str]:
+    """What went wrong, if anything, and what the build printed."""
     log = CappedLog(_OUTPUT_LIMIT)
     process = GuardedProcess(log)
     try:
@@ -58,8 +77,7 @@ def run_build(name: str, command: str, folder: Path, cache: Path, home: Path, sa
         problem = _wait(process)
     finally:
         process.end()
-    if problem:
-        raise BuildError(name, problem, bytes(log).decode(errors="replace"))
+    return problem, bytes(log).decode(errors="replace")
 
 
 def _wait(process: GuardedProcess) -> str | None:
@@ -75,5 +93,5 @@ def _wait(process: GuardedProcess) -> str | None:
             if reading.threads > PROCESS_LIMIT or reading.memory > MEMORY_LIMIT:
                 return f"used more than {format_size(MEMORY_LIMIT)} of memory or {PROCESS_LIMIT} threads"
     if status == 127:
-        return "needs a program that is not installed; `arena doctor` lists the toolchains and how to get them"
+        return "could not find a program"
     return f"failed with status {status}" if status else None

@@ -57,7 +57,10 @@ def for_play(memory: int) -> dict[str, str]:
 
 def for_build() -> dict[str, str]:
     """The user's settings for reaching package registries, and no others."""
-    return {name: value for name, value in os.environ.items() if name.upper() in _FOR_DOWNLOADS}
+    settings = {name: value for name, value in os.environ.items() if name.upper() in _FOR_DOWNLOADS}
+    # Go would make its downloads read-only, so that the home could not be removed, and would compile everything
+    # again for each folder. Version stamps fail where the home lies inside somebody's repository.
+    return settings | {"GOFLAGS": "-modcacherw -trimpath -buildvcs=false"}
 
 
 def certificate_paths() -> tuple[Path, ...]:
