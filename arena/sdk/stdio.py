@@ -1,0 +1,196 @@
+"""`python -m arena.sdk.stdio COMMAND...` plays any program that answers one JSON line with another.
+
+The program is asked one decision at a time, so neither pipe can fill up against the other, and any fault
+belongs to a known game. docs/stdio.md is the guide.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import inf
+from time import monotonic
+
+from arena.protocol.v1 import referee_pb2 as pb
+from arena.sdk import stdio_lines as lines
+from arena.sdk.client import Send, connect
+from arena.sdk.stdio_lines import BadLineError
+from arena.sdk.stdio_program import Program, ProgramEndedError
+from arena.sdk.tables import FLUSH_SECONDS
+
+_TABLES = 128
+_PATIENCE = 0.85  # Of the time allowed, before a silent program is looked into. The rest is for finding the cause.
+_SHORT_PATIENCE = 0.1  # Seconds, for a program that has already been caught not flushing.
+_PROMPTLY = 0.5  # Seconds from the end of its input within which a program's output was already written.
+_HOPELESS = 10  # Faults from a program that has never given an answer, after which it is not asked again.
+_HINT_AFTER = 5.0
+_UNFLUSHED = (
+    "the program went back to reading, but no answer reached stdout. Flush stdout after each answer"
+    " (Perl: $| = 1; Ruby: $stdout.sync = true; C: fflush(stdout))"
+)
+_UNFINISHED = "the program went back to reading with half a line on stdout. End each answer with a newline, then flush"
+
+
+class Bridge:
+    """Puts the referee's prompts to the program, and starts it afresh when its output is out of step."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        self._command = command
+        self._program = Program(command)
+        self._hand_ends: defaultdict[int, list[pb.HandEnd]] = defaultdict(list)
+        self._answers: list[pb.Answer] = []
+        self._since = monotonic()  # When the referee's present wait began.
+        self._move_time = inf
+        self._in_step = True
+        self._caught_unflushed = False
+        self._has_answered = False
+        self._faults: list[str] = []
+
+    def __enter__(self) -> "Bridge":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._program.stop(grace=0.3)
+
+    def play(self, responses: Iterable[pb.PlayResponse], send: Send) -> None:
+        self._send = send
+        for response in responses:
+            if response.HasField("welcome"):
+                self._rules = lines.rules_object(response.welcome.rules)
+                self._move_time = response.welcome.move_time_ms / 1000 or inf
+            else:
+                self._update(response.update)
+
+    def await_start(self, deadline: float = inf) -> None:
+        """Wait until the program first reads. What it prints before then cannot be mistaken for an answer."""
+        program, hint_at = self._program, monotonic() + _HINT_AFTER
+        while monotonic() < deadline:
+            reading = program.wants_a_line()
+            program.wait(0 if reading else 0.005)
+            if program.output.strip():
+                _log(f"ignored at start-up: {lines.stray(bytes(program.output))}")
+            program.output.clear()
+            if reading:
+                return
+            if monotonic() > hint_at:
+                _log("still waiting for the program to start reading its stdin")
+                hint_at = inf
+
+    def _update(self, update: pb.Update) -> None:
+        self._since = monotonic()
+        for hand_end in update.hand_ends:
+            self._hand_ends[hand_end.table].append(hand_end)
+        for game_end in update.game_ends:
+            self._hand_ends.pop(game_end.table, None)
+        for prompt in update.prompts:
+            answer = self._answer(prompt)
+            answer.prompt_id = prompt.id
+            self._answers.append(answer)
+            self._flush_if_due()
+        self._flush()
+
+    def _answer(self, prompt: pb.Prompt) -> pb.Answer:
+        if len(self._faults) >= _HOPELESS and not self._has_answered:
+            return lines.resignation(self._faults[-1])
+        line = lines.decision_line(prompt, self._rules, self._hand_ends.pop(prompt.table, ()))
+        try:
+            answer = lines.read_answer(self._ask(line, prompt))
+            if self._program.output:
+                raise lines.stray(bytes(self._program.output))
+            self._has_answered = True
+            self._in_step &= lines.is_listed(answer, prompt)  # It may have been meant for another decision.
+        except BadLineError as error:
+            _log(f"resigning the game at table {prompt.table}: {error}")
+            self._faults = [*self._faults[-_HOPELESS:], str(error)]
+            self._in_step = False
+            answer = lines.resignation(str(error))
+        if not self._in_step:
+            self._restart()
+        return answer
+
+    def _ask(self, line: bytes, prompt: pb.Prompt) -> bytes:
+        program, asked = self._program, monotonic()
+        program.write(line)
+        allowed = min(self._move_time, max(1, prompt.time_left_ms / 1000 or inf))
+        while (reply := program.take_line()) is None:
+            program.wait(FLUSH_SECONDS / 2)
+            if b"\n" in program.output:
+                continue
+            self._flush_if_due()
+            if allowed == inf:  # Someone may be stepping through it in a debugger, so only hint.
+                if monotonic() - asked > _HINT_AFTER and program.wants_a_line():
+                    _log(f"still waiting: {_UNFLUSHED}")
+                    asked = inf
+            elif self._is_overdue(asked, allowed) and program.wants_a_line():
+                program.wait(0)
+                if b"\n" not in program.output:
+                    return self._look_into_silence(line, min(_PROMPTLY, allowed * (1 - _PATIENCE) / 2))
+        return reply
+
+    def _is_overdue(self, asked: float, allowed: float) -> bool:
+        now = monotonic()
+        return now - self._since > allowed * _PATIENCE or (self._caught_unflushed and now - asked > _SHORT_PATIENCE)
+
+    def _look_into_silence(self, line: bytes, promptly: float) -> bytes:
+        """It is reading, yet has not answered. Ending its input makes it exit, and so empty its buffers.
+
+        One that reads ahead while it thinks goes on thinking instead, and its answer counts when it comes.
+        """
+        program, self._in_step = self._program, False
+        problem = _UNFINISHED if program.output else _UNFLUSHED
+        program.write(line)  # It has the `{`, and must not be left to choke on it.
+        program.close_input()
+        deadline = monotonic() + promptly
+        try:
+            while (reply := program.take_line()) is None:
+                program.wait(FLUSH_SECONDS)
+        except ProgramEndedError:
+            if monotonic() > deadline:
+                raise
+            self._caught_unflushed = bool(program.output) or not self._has_answered
+            raise BadLineError(problem) from None
+        self._caught_unflushed = monotonic() <= deadline
+        if self._caught_unflushed:
+            raise BadLineError(problem)
+        program.output.clear()  # Its answer to the repeated line.
+        return reply
+
+    def _restart(self) -> None:
+        """Start-up goes on the clock of the game at fault, as far as the move time allows."""
+        self._flush()
+        program, self._program = self._program, Program(self._command)
+        program.stop()
+        self._in_step = True
+        self.await_start(self._since + self._move_time / 2)
+
+    def _flush_if_due(self) -> None:
+        if monotonic() - self._since >= FLUSH_SECONDS:
+            self._flush()
+
+    def _flush(self) -> None:
+        if self._answers:
+            self._send(pb.PlayRequest(reply=pb.Reply(answers=self._answers)))
+            self._answers, self._since = [], monotonic()
+
+
+def _log(message: str) -> None:
+    print(f"stdio bridge: {message}", file=sys.stderr, flush=True)
+
+
+def main(command: Sequence[str]) -> int:
+    if not command or command[0].startswith("-"):
+        _log('name the program to play, as in: run = "python -m arena.sdk.stdio perl bot.pl"')
+        return 2
+    try:
+        with Bridge(command) as bridge:
+            bridge.await_start()  # The clocks start at hello.
+            with connect(_TABLES) as (responses, send):
+                bridge.play(responses, send)
+    except ProgramEndedError as ended:
+        # Dying with it lets the referee record a crash, and restart both of us off the clock.
+        _log(f"`{' '.join(command)}` {ended}")
+        return ended.status
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

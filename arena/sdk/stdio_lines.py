@@ -1,0 +1,133 @@
+"""The JSON lines of the stdio bridge. docs/stdio.md is their reference, and their keys may only grow."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from arena.protocol.codec import rules_from
+from arena.protocol.v1 import referee_pb2 as pb
+from arena.rules.cards import CARDS, parse_cards
+from arena.rules.moves import WORDS, format_move, parse_move
+from arena.rules.scoring import OUTCOMES
+
+_DECISIONS = {pb.DECISION_OFFER: "offer", pb.DECISION_DRAW: "draw", pb.DECISION_DISCARD: "discard"}
+_NAMES = {number: str(card) for number, card in CARDS.items()}
+_EXAMPLE = '{"move": "draw"}'
+
+
+class BadLineError(Exception):
+    """The program's output is not an answer. The message is short enough for a resignation's reason."""
+
+
+def rules_object(rules: pb.Rules) -> dict[str, Any]:
+    return asdict(rules_from(rules))
+
+
+def decision_line(prompt: pb.Prompt, rules: dict[str, Any], hand_ends: Iterable[pb.HandEnd]) -> bytes:
+    discarding = prompt.decision == pb.DECISION_DISCARD
+    legal = zip(prompt.legal_actions[:], prompt.legal_cards[:], prompt.legal_deadwood[:], strict=True)
+    position = {
+        "table": prompt.table,
+        "decision": _DECISIONS[prompt.decision],
+        "hand": _names(prompt.hand[:]),
+        "pile": _names(prompt.pile[:]),
+        "upcard": None if discarding else _NAMES[prompt.pile[-1]],
+        "drawn": _NAMES[prompt.history_cards[-1]] if discarding else None,
+        "legal": [{"move": format_move(action, card), "deadwood": deadwood} for action, card, deadwood in legal],
+        "history": _history(prompt),
+        "stock_count": prompt.stock_count,
+        "knock_limit": prompt.knock_limit,
+        "first_upcard": _NAMES[prompt.first_upcard],
+        "dealer": prompt.dealer,
+        "hand_number": prompt.hand_number,
+        "my_score": prompt.my_score,
+        "opponent_score": prompt.opponent_score,
+        "my_hands_won": prompt.my_hands_won,
+        "opponent_hands_won": prompt.opponent_hands_won,
+        "time_left_ms": prompt.time_left_ms or None,
+        "seed": prompt.seed,
+        "hand_ends": [_showdown(end) for end in hand_ends],
+        "rules": rules,
+    }
+    return json.dumps(position, separators=(",", ":")).encode() + b"\n"
+
+
+def read_answer(line: bytes) -> pb.Answer:
+    """The answer in a line, without its prompt's id. Whether it is legal is for the referee to say."""
+    try:
+        reply = json.loads(line)
+    except (ValueError, RecursionError):
+        reply = None
+    if not isinstance(reply, dict) or "move" not in reply:
+        raise stray(line)
+    move = reply["move"]
+    if move == "resign":
+        return resignation(str(reply.get("reason") or ""))
+    try:
+        action, card = parse_move(" ".join(move.split()))
+    except (ValueError, AttributeError):
+        raise BadLineError(
+            f"the program's move {_shown(json.dumps(move).encode())} is not pass, take, draw, discard CARD,"
+            " knock CARD, big_gin or resign: copy one from legal"
+        ) from None
+    answer: Any = pb.Answer(action=pb.Action.ValueType(action), card=pb.Card.ValueType(card))
+    try:
+        for meld in reply.get("melds") or ():
+            answer.melds.add(cards=parse_cards(" ".join(meld)))
+    except (ValueError, TypeError):
+        raise BadLineError('the program\'s melds are not lists of cards, as in [["7c", "7d", "7h"]]') from None
+    return answer  # type: ignore[no-any-return]
+
+
+def is_listed(answer: pb.Answer, prompt: pb.Prompt) -> bool:
+    moves = map(format_move, prompt.legal_actions[:], prompt.legal_cards[:])
+    return answer.action == pb.ACTION_RESIGN or format_move(answer.action, answer.card) in moves
+
+
+def resignation(reason: str) -> pb.Answer:
+    return pb.Answer(action=pb.ACTION_RESIGN, reason=reason[:200].encode(errors="replace").decode())
+
+
+def stray(output: bytes) -> BadLineError:
+    return BadLineError(
+        f"stray line on stdout: {_shown(output)}. Print debug output to stderr;"
+        f" stdout takes one line per decision, such as {_EXAMPLE}"
+    )
+
+
+def _shown(output: bytes) -> str:
+    text = repr(output.strip().partition(b"\n")[0][:100].decode(errors="replace"))
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def _names(cards: Iterable[int]) -> list[str]:
+    return [_NAMES[card] for card in cards]
+
+
+def _history(message: pb.Prompt | pb.HandEnd) -> list[str]:
+    return list(map(_event, message.history_mine[:], message.history_actions[:], message.history_cards[:]))
+
+
+@cache
+def _event(mine: bool, action: int, card: int) -> str:
+    return f"{'me' if mine else 'opponent'} {WORDS[action]} {_NAMES.get(card, '')}".rstrip()
+
+
+def _showdown(end: pb.HandEnd) -> dict[str, Any]:
+    return {
+        "hand_number": end.hand_number,
+        "outcome": OUTCOMES[end.outcome - 1],
+        "knocker": end.knocker,
+        "my_hand": _names(end.my_hand),
+        "opponent_hand": _names(end.opponent_hand),
+        "my_melds": [_names(meld.cards) for meld in end.my_melds],
+        "opponent_melds": [_names(meld.cards) for meld in end.opponent_melds],
+        "layoffs": _names(end.layoffs),
+        "my_deadwood": end.my_deadwood,
+        "opponent_deadwood": end.opponent_deadwood,
+        "my_points": end.my_points,
+        "opponent_points": end.opponent_points,
+        "history": _history(end),
+    }

@@ -1,0 +1,124 @@
+package bot;
+
+import arena.protocol.v1.Card;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The user's copy of the challenge's classes. They are reached by reflection, so the wrapper builds without
+ * them and does not mind which package they are in.
+ */
+final class Framework {
+    private final Constructor<?> constructor;
+    private final Map<String, Method> callbacks = new HashMap<>();
+    /** Players compare cards with ==, so they must get the framework's own 52 objects. */
+    private final Object[] deck;
+    private final Map<Card, Integer> ids = new EnumMap<>(Card.class);
+    private final Map<String, Card> byName = new HashMap<>();
+
+    Framework(Class<?> player) throws ReflectiveOperationException {
+        if (Arrays.stream(player.getDeclaredConstructors()).noneMatch(found -> found.getParameterCount() == 0)) {
+            Client.quit(player.getName() + " has no constructor without arguments. Add a small subclass that has"
+                    + " one, and name it in eaai.properties.");
+        }
+        constructor = player.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        for (Method method : playerInterface(player).getMethods()) {
+            callbacks.put(method.getName(), method);
+        }
+        deck = ((Object[]) callbacks.get("getDiscard").getReturnType().getField("allCards").get(null)).clone();
+        for (int id = 0; id < deck.length; id++) {
+            Card card = Card.valueOf("CARD_" + deck[id]);
+            ids.put(card, id);
+            byName.put(deck[id].toString(), card);
+        }
+    }
+
+    /** The GinRummyPlayer interface that a class implements, or null. */
+    static Class<?> playerInterface(Class<?> type) {
+        if (type == null || (type.isInterface() && type.getSimpleName().equals("GinRummyPlayer"))) {
+            return type;
+        }
+        Class<?> found = playerInterface(type.getSuperclass());
+        for (Class<?> implemented : type.getInterfaces()) {
+            found = found != null ? found : playerInterface(implemented);
+        }
+        return found;
+    }
+
+    Object newPlayer() {
+        try {
+            return constructor.newInstance();
+        } catch (ReflectiveOperationException error) {
+            throw unwrapped(error);
+        }
+    }
+
+    Object call(Object player, String callback, Object... arguments) {
+        try {
+            return callbacks.get(callback).invoke(player, arguments);
+        } catch (ReflectiveOperationException error) {
+            throw unwrapped(error);
+        }
+    }
+
+    /** The framework's number for a card. Its suits are in another order than the arena's. */
+    int id(Card card) {
+        return ids.get(card);
+    }
+
+    /** The framework's object for a card, or null for a hidden one. */
+    Object card(Card card) {
+        return card == Card.CARD_UNSPECIFIED ? null : deck[id(card)];
+    }
+
+    /** A new list each time, since a player may keep it or change it. */
+    ArrayList<Object> cards(Collection<Card> cards) {
+        return new ArrayList<>(cards.stream().map(this::card).toList());
+    }
+
+    Object[] array(Collection<Card> cards) {
+        return cards(cards).toArray(Arrays.copyOf(deck, 0));
+    }
+
+    ArrayList<Object> melds(List<List<Card>> melds) {
+        return new ArrayList<>(melds.stream().map(this::cards).toList());
+    }
+
+    Card readCard(Object returned, String callback) {
+        Card card = byName.get(String.valueOf(returned));
+        if (card == null) {
+            throw new IllegalStateException(callback + "() gave " + returned + " where a card was due");
+        }
+        return card;
+    }
+
+    /** What getFinalMelds returned, or null if it was null. */
+    List<List<Card>> readMelds(Object returned) {
+        if (returned == null) {
+            return null;
+        }
+        List<List<Card>> melds = new ArrayList<>();
+        for (Object meld : (List<?>) returned) {
+            melds.add(((List<?>) meld).stream().map(card -> readCard(card, "getFinalMelds")).toList());
+        }
+        return melds;
+    }
+
+    /** The player's own exception is the one to log and to give as the reason. */
+    private static RuntimeException unwrapped(ReflectiveOperationException error) {
+        Throwable cause = error instanceof InvocationTargetException ? error.getCause() : error;
+        if (cause instanceof Error serious) {
+            throw serious;
+        }
+        return cause instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(cause);
+    }
+}

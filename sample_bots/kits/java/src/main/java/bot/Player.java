@@ -1,0 +1,17 @@
+package bot;
+
+import arena.protocol.v1.GameEnd;
+import arena.protocol.v1.HandEnd;
+import arena.protocol.v1.Prompt;
+
+/** Plays one game. Anything thrown resigns that game and no other, and the trace goes to the bot's log. */
+interface Player {
+    /** Answers a prompt. After a restart, the first one may come in mid-game. */
+    Move decide(Prompt prompt);
+
+    /** Called with both hands shown. */
+    default void handEnded(HandEnd end) {}
+
+    /** Called last. */
+    default void gameEnded(GameEnd end) {}
+}
