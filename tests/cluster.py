@@ -1,10 +1,10 @@
 """A real Dask scheduler and workers, each a process of its own, with every socket on 127.0.0.1."""
 
 import json
+import multiprocessing
 import os
-import subprocess
-import sys
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 
 from tests.harness import wait_for
@@ -18,11 +18,22 @@ def refuse(event, args):
         raise RuntimeError(f"{event} beyond loopback: {args[1]}")
 sys.addaudithook(refuse)
 """
+_FRUGAL = {"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "1s"}
+
+
+def _serve(folder, module, arguments, prelude, settings, env):
+    log = os.open(folder / "log", os.O_WRONLY | os.O_APPEND)
+    os.dup2(log, 1)
+    os.dup2(log, 2)
+    os.environ.update(env)
+    import_module("dask").config.set({"temporary-directory": str(folder), **settings})
+    exec(f"{LOOPBACK_ONLY}\n{prelude}", {})
+    import_module(f"distributed.cli.{module}").main(arguments)
 
 
 @dataclass
 class Node:
-    process: subprocess.Popen
+    process: multiprocessing.Process
     folder: Path
     address: str = ""
 
@@ -34,6 +45,9 @@ class Node:
 @dataclass
 class Cluster:
     folder: Path
+    options: tuple = ()
+    """For the scheduler and every worker."""
+    settings: dict = field(default_factory=lambda: _FRUGAL)
     nodes: list = field(default_factory=list)
 
     def __enter__(self):
@@ -48,7 +62,7 @@ class Cluster:
     def __exit__(self, *_):
         for node in self.nodes:
             node.process.kill()
-            node.process.wait()
+            node.process.join()
 
     def worker(self, name, prelude="", threads=1, **env):
         """Start a worker with a folder of its own, after running `prelude` in its process. See `ready`."""
@@ -65,10 +79,11 @@ class Cluster:
     def _start(self, name, module, options, prelude, env):
         folder = self.folder / name
         folder.mkdir(parents=True)
-        source = f"{LOOPBACK_ONLY}\n{prelude}\nfrom distributed.cli.{module} import main; main()"
-        command = [sys.executable, "-P", "-c", source, *_LOOPBACK, *map(str, options)]
-        env = {**os.environ, "DASK_TEMPORARY_DIRECTORY": str(folder), **env}
-        with open(folder / "log", "w") as log:
-            process = subprocess.Popen(command, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        (folder / "log").touch()
+        context = multiprocessing.get_context("forkserver")  # Importing Dask once saves a second a process.
+        context.set_forkserver_preload(["distributed.cli.dask_scheduler", "distributed.cli.dask_worker"])
+        arguments = [*_LOOPBACK, *map(str, (*options, *self.options))]
+        process = context.Process(target=_serve, args=(folder, module, arguments, prelude, self.settings, env))
+        process.start()
         self.nodes.append(node := Node(process, folder))
         return node

@@ -95,7 +95,10 @@ class Venue:
             return LocalExecutor(self.jobs or default_jobs(), tournament.conditions.memory)
         from arena.tournament.cluster.executor import ClusterExecutor, cast_of
 
-        return ClusterExecutor(self.scheduler, cast_of(store, tournament), self._workers, progress.note)
+        cast = cast_of(store, tournament)
+        if cast.conditions.sandboxed and self.scheduler.startswith("tcp:") and cast.has_builds():
+            note("This cluster has no TLS, so a bot's build could take it over. See docs/cluster.md.")
+        return ClusterExecutor(self.scheduler, cast, self._workers, progress.note)
 
 
 def note_shadowed_folders(texts: Sequence[str], found: Sequence[Entry]) -> None:

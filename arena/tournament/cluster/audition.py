@@ -13,7 +13,10 @@ from pathlib import Path
 from threading import Event as Flag
 
 from arena.bots import sandbox
+from arena.bots.build import build_command
 from arena.bots.endpoint import Endpoint
+from arena.bots.manifest import read_manifest
+from arena.bots.shelf import Shelf
 from arena.referee.conditions import Conditions
 from arena.referee.records import FAULTS
 from arena.rules.presets import Rules
@@ -39,6 +42,10 @@ class Cast:
     rules: Rules
     conditions: Conditions
     shelf: Path
+
+    def has_builds(self) -> bool:
+        sources = [Shelf(self.shelf).source(bot.digest) for bot in self.bots]
+        return any(build_command(source, read_manifest(source)) for source in sources)
 
 
 def failure(events: Iterable[Event]) -> str | None:

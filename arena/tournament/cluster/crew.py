@@ -72,7 +72,7 @@ class Crew:
             self.reports.put((ticket, Done()))
 
     async def _call_the_roll(self, link: Link, group: asyncio.TaskGroup) -> NoReturn:
-        hopeful_at, said = monotonic(), False
+        give_up_at: float | None = None
         while True:
             workers = await self._workers(link)
             for worker, task in list(self._tasks.items()):
@@ -87,13 +87,13 @@ class Crew:
                     self._auditions.under_way.add(worker)
                 self._tasks[worker] = group.create_task(self._attend(link, worker))
             if self._greeted or self._auditions.under_way:
-                hopeful_at, said = monotonic(), False
-            elif monotonic() - hopeful_at > PATIENCE_SECONDS:
+                give_up_at = None
+            elif give_up_at is None:
+                give_up_at = monotonic() + PATIENCE_SECONDS
+                self.reports.put(f"No worker is fit to play. Waiting {PATIENCE_SECONDS:g} s for one to join...")
+            elif monotonic() > give_up_at:
                 cure = "Mend the workers named above" if self._unfit else "Start one with `dask worker`"
                 raise ArenaError(f"The cluster at {self._address} has no worker fit to play. {cure}.")
-            elif not said:
-                said = True
-                self.reports.put(f"No worker is fit to play. Waiting {PATIENCE_SECONDS:g} s for one to join...")
             await asyncio.sleep(_ROLL_CALL_SECONDS)
 
     async def _workers(self, link: Link) -> dict[str, int]:

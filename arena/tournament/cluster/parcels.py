@@ -1,12 +1,13 @@
 """A frozen bot in parcels small enough that no process holds much of it at once."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from arena.errors import ArenaError
 
-Parcel = list[tuple[str, bytes | None]]
-"""Paths in the bot's folder, each with the file's next bytes, or None for a folder."""
+Parcel = list[tuple[str, bytes | str | None]]
+"""Paths in the bot's folder, each with the file's next bytes, a link's target, or None for a folder."""
 
 _SIZE = 1 << 20
 _ENTRY_SIZE = 256
@@ -24,16 +25,18 @@ def pack(folder: Path) -> Iterator[Parcel]:
     yield parcel
 
 
-def _pieces(folder: Path) -> Iterator[tuple[str, bytes | None]]:
+def _pieces(folder: Path) -> Iterator[tuple[str, bytes | str | None]]:
     for path in folder.rglob("*"):
         name = path.relative_to(folder).as_posix()
-        if path.is_dir():
+        if path.is_symlink():
+            yield name, os.readlink(path)
+        elif path.is_dir():
             yield name, None
-            continue
-        with open(path, "rb") as file:
-            yield name, file.read(_SIZE)
-            while data := file.read(_SIZE):
-                yield name, data
+        else:
+            with open(path, "rb") as file:
+                yield name, file.read(_SIZE)
+                while data := file.read(_SIZE):
+                    yield name, data
 
 
 def unpack(parcel: Parcel, folder: Path) -> None:
@@ -42,6 +45,8 @@ def unpack(parcel: Parcel, folder: Path) -> None:
         if not path.resolve().is_relative_to(folder.resolve()):
             raise ArenaError(f"it was sent a file outside the bot's folder, {name}")
         (path if data is None else path.parent).mkdir(parents=True, exist_ok=True)
-        if data is not None:
+        if isinstance(data, str):
+            path.symlink_to(data)
+        elif data is not None:
             with open(path, "ab") as file:
                 file.write(data)
