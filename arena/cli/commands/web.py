@@ -1,0 +1,89 @@
+"""`arena web`."""
+
+import sys
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.app import RESULTS, app
+from arena.cli.console import note, plural, say
+from arena.cli.options import MOST_GAMES, in_range
+from arena.errors import InputError
+from arena.home import Home
+
+_HOST, _PORT, _REPLAYS = "127.0.0.1", 8000, 200
+
+
+@app.command(rich_help_panel=RESULTS)
+def web(
+    host: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help=f"Listen here; 0.0.0.0 lets other machines in. Default: {_HOST}."),
+    ] = None,
+    port: Annotated[int | None, typer.Option(metavar="N", help=f"0 picks a free one. Default: {_PORT}.")] = None,
+    export: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Write the site as static files, and do not serve it.")
+    ] = None,
+    replays: Annotated[
+        int | None, typer.Option(metavar="N", help=f"How many replays an export holds. Default: {_REPLAYS}.")
+    ] = None,
+    anonymize: Annotated[bool, typer.Option("--anonymize", help="Replace the bots' names with numbers.")] = False,
+) -> None:
+    """Serve leaderboards, cross-tables and replays as a read-only site, or export it."""
+    home = Home.from_environment()
+    if export is None:
+        if replays is not None:
+            raise InputError("--replays goes with --export DIR. The live site has every replay.")
+        _serve(home, _HOST if host is None else host, _PORT if port is None else port, anonymize)
+    elif host is not None or port is not None:
+        raise InputError("--export writes files and serves nothing, so it takes no --host or --port.")
+    elif not export:
+        raise InputError("--export needs a folder, as in: arena web --export site")
+    else:
+        _export(home, Path(export).expanduser(), _REPLAYS if replays is None else replays, anonymize)
+
+
+def _serve(home: Home, host: str, port: int, anonymize: bool) -> None:
+    from arena.web.app import create_app
+    from arena.web.server import Listener
+
+    in_range("--port", port, 0, 65535)
+    _introduce(home, anonymize)
+    listener = Listener.bind(host, port)
+    site = create_app(home, anonymize=anonymize, on_error=cache(note))  # Pages poll, so say each thing once.
+    if not listener.private:
+        note("Anyone who can reach this machine can read the site: it has no password.")
+    note(f"Serving {home.root}, read-only. Ctrl-C stops it.")
+    say(listener.url)
+    sys.stdout.flush()
+    listener.serve(site)
+    raise KeyboardInterrupt  # The server swallows it, and an interrupted command exits with 130.
+
+
+def _export(home: Home, folder: Path, replays: int, anonymize: bool) -> None:
+    from arena.web.export import export
+
+    in_range("--replays", replays, 0, MOST_GAMES)
+    _introduce(home, anonymize)
+    done = export(home, folder, replays=replays, anonymize=anonymize)
+    more = " --replays N changes how many." if done.replays == replays < done.games else ""
+    held = f"{plural(done.replays, 'replay')} of {plural(done.games, 'game')}"
+    note(f"Wrote {plural(done.pages, 'page')}, with {held}.{more}")
+    say((folder.resolve() / "index.html").as_uri())
+
+
+def _introduce(home: Home, anonymize: bool) -> None:
+    """Fail now if the store cannot be read, and say what whoever runs the site should know."""
+    from arena.store.read_only import ReadOnlyStore
+    from arena.web.site import Site
+
+    with ReadOnlyStore(home) as store, store.reading():
+        site = Site(store, anonymize=anonymize)
+    if not site.tournaments:
+        note(f"No games in {home.root} yet. Play some with: arena tournament")
+    if anonymize and site.bots:
+        note("The names behind the numbers, which the site does not hold:")
+        for alias, name in site.key().items():
+            note(f"  {alias}  {name}")

@@ -1,0 +1,1 @@
+"""The read-only site: its pages, their server, and their export as static files."""

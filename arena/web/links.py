@@ -1,0 +1,58 @@
+"""Addresses. Every link is relative, so the site works under any prefix and from a folder."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from arena.web.names import Bot
+
+HOME = ""
+TOURNAMENTS = "tournaments"
+
+
+def leaderboard(pool: int) -> str:
+    return f"leaderboards/{pool}"
+
+
+def tournament(number: int) -> str:
+    return f"tournaments/{number}"
+
+
+def pairing(tournament: int, number: int) -> str:
+    return f"tournaments/{tournament}/pairings/{number}"
+
+
+def bot(one: Bot) -> str:
+    return f"bots/{one.slug}"
+
+
+def game(number: int) -> str:
+    return f"games/{number}"
+
+
+def file_of(path: str) -> str:
+    return f"{path or 'index'}.html"
+
+
+@dataclass(frozen=True)
+class Links:
+    """Makes the links of the page at `here`."""
+
+    here: str
+    exported: Container[str] | None = None
+    """In an export, the paths that it holds."""
+
+    def __call__(self, path: str, **query: object) -> str | None:
+        """None if the export leaves that page out."""
+        if self.exported is not None and path not in self.exported:
+            return None
+        target = self._root + (path if self.exported is None else file_of(path))
+        given = urlencode({key: value for key, value in query.items() if value})
+        return f"{target or './'}{'?' if given else ''}{given}"
+
+    def static(self, name: str) -> str:
+        return f"{self._root}static/{name}"
+
+    @property
+    def _root(self) -> str:
+        return "../" * self.here.count("/")

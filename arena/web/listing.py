@@ -1,0 +1,107 @@
+"""Lists of games, a page at a time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from arena.referee.records import FAULTS
+from arena.store import browse
+from arena.store.games import StoredGame
+from arena.store.tallies import Meeting
+from arena.web.names import Bot
+from arena.web.site import NoSuchPageError, Site
+
+PAGE_SIZE = 40
+
+
+@dataclass(frozen=True)
+class GameRow:
+    """A game from one bot's side. Pairs hold its figure and then its opponent's."""
+
+    id: int
+    tournament: int
+    pair: int
+    opponent: Bot
+    moved_first: bool
+    result: str
+    """One of `browse.RESULTS`."""
+    totals: tuple[int, int]
+    winnings: int | None
+    """None where there are no stakes."""
+    note: str
+    """How it ended, unless it was played out."""
+    open: bool
+    """Whether its cards may be shown."""
+
+
+@dataclass(frozen=True)
+class Paging:
+    page: int
+    total: int
+    size: int = PAGE_SIZE
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.page <= self.pages:
+            raise NoSuchPageError(f"There is no page {self.page} of this list. The last is page {self.pages}.")
+
+    @property
+    def pages(self) -> int:
+        return max(1, -(-self.total // self.size))
+
+    @property
+    def start(self) -> int:
+        return (self.page - 1) * self.size
+
+    @property
+    def stop(self) -> int:
+        return min(self.total, self.page * self.size)
+
+
+@dataclass(frozen=True)
+class Listing:
+    rows: list[GameRow]
+    paging: Paging
+
+
+def one_page(site: Site, meetings: Sequence[Meeting], result: str | None, page: int, size: int = PAGE_SIZE) -> Listing:
+    counts = [browse.count(meeting, result) for meeting in meetings]
+    paging = Paging(page, sum(counts), size)
+    rows: list[GameRow] = []
+    before = 0
+    for meeting, count in zip(meetings, counts, strict=True):
+        if before < paging.stop and before + count > paging.start:
+            rows += stretch(site, meeting, result, max(0, paging.start - before), paging.stop - before)
+        before += count
+    return Listing(rows, paging)
+
+
+def stretch(site: Site, meeting: Meeting, result: str | None, start: int, stop: int) -> list[GameRow]:
+    """A slice of a meeting's games, in the order of their shown ids."""
+    margin = min(1, start)  # Renumbering can swap a pair's legs, so read one more game at each end.
+    games = browse.stretch(site.store, meeting, result, start - margin, stop + 1)
+    return sorted(_rows(site, meeting, games), key=lambda row: row.id)[margin : margin + stop - start]
+
+
+def _rows(site: Site, meeting: Meeting, games: list[StoredGame]) -> Iterator[GameRow]:
+    tournament = site.tournaments[meeting.tournament]
+    for game in games:
+        record = game.record
+        seat = meeting.side ^ record.leg
+        result = "drawn" if record.winner is None else "won" if record.winner == seat else "lost"
+        note = "Stopped at the cap on hands" if record.ending == "capped" else ""
+        if record.ending in FAULTS:
+            loser = site.bots[game.bots[not record.winner]]
+            note = f"{loser.name} {site.reason(tournament, record.ending, record.reason)}"
+            result = "forfeited" if result == "lost" else result
+        winnings = record.payout if result == "won" else -record.payout
+        yield GameRow(
+            id=site.numbering(tournament).shown_game(record.pairing, record.pair, record.leg),
+            tournament=tournament.id,
+            pair=record.pair,
+            opponent=site.bots[meeting.opponent],
+            moved_first=seat == 0,
+            result=result,
+            totals=(record.totals[seat], record.totals[1 - seat]),
+            winnings=None if tournament.rules.payout == "none" else winnings,
+            note=note,
+            open=tournament.finished,
+        )

@@ -1,0 +1,42 @@
+// Keeps a live page current: fetches it again, and changes only what differs, so that focus and scrolling stay put.
+"use strict";
+
+{
+  const EVERY_MS = 2000;
+  const PATIENCE_MS = 15000;
+  let last = "";
+
+  const update = (node, fresh) => {
+    if (node.isEqualNode(fresh)) return;
+    if (node.nodeName !== fresh.nodeName || node.nodeType !== Node.ELEMENT_NODE) {
+      node.replaceWith(fresh);
+      return;
+    }
+    for (const name of node.getAttributeNames()) if (!fresh.hasAttribute(name)) node.removeAttribute(name);
+    for (const { name, value } of fresh.attributes) node.setAttribute(name, value);
+    const children = [...node.childNodes];
+    const wanted = [...fresh.childNodes];
+    wanted.forEach((child, at) => (children[at] ? update(children[at], child) : node.append(child)));
+    for (const extra of children.slice(wanted.length)) extra.remove();
+  };
+
+  const refresh = async () => {
+    const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (!response.ok) throw new Error(response.statusText);
+    const text = await response.text();
+    if (text === last) return;
+    last = text;
+    const page = new DOMParser().parseFromString(text, "text/html");
+    document.title = page.title;
+    update(document.querySelector("main"), page.querySelector("main"));
+  };
+
+  const follow = async () => {
+    if (!document.hidden) {
+      const answered = await refresh().then(() => true, () => false);
+      document.getElementById("offline").hidden = answered;
+    }
+    setTimeout(follow, EVERY_MS);
+  };
+  setTimeout(follow, EVERY_MS);
+}

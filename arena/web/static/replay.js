@@ -1,0 +1,198 @@
+// Steps through a game. The place is kept in the address: #hand=2&move=7&as=0, where move 0 is the deal.
+"use strict";
+
+{
+  const PLAY_MS = 900;
+  const SHOWDOWN_MS = 3500;
+  const PILE_SHOWN = 4;
+  const [PLAY_ICON, PAUSE_ICON] = ["M6 3l11 7-11 7z", "M5 4h4v12H5zM11 4h4v12h-4z"];
+
+  const $ = (id) => document.getElementById(id);
+  const story = JSON.parse($("story").textContent);
+  const frames = story.hands.map(Frames.of);
+  const viewButtons = [...document.querySelectorAll("[data-seat]")];
+  const at = { hand: 0, step: 0, viewer: null };
+  let listed = "";
+  let playTimer = null;
+  let addressTimer = null;
+
+  const make = (tag, className, ...children) => {
+    const node = document.createElement(tag);
+    if (className) node.className = className;
+    node.append(...children);
+    return node;
+  };
+  const clamp = (value, most) => Math.max(0, Math.min(most, value || 0));
+  const lastStep = (hand = at.hand) => frames[hand].length - 1;
+  const atTheEnd = () => at.hand === frames.length - 1 && at.step === lastStep();
+  const address = ({ hand, step, viewer }) =>
+    `#hand=${hand + 1}&move=${step && step === lastStep(hand) ? "end" : step}${viewer === null ? "" : `&as=${viewer}`}`;
+
+  // Drawing
+
+  const group = (kind, label, cards) => make("div", `group ${kind}`, make("div", "fan", ...cards), make("small", "", label));
+
+  const groupsOf = (frame, seat) => {
+    const { melds, loose, deadwood, known } = frame.holdings[seat];
+    const moved = frame.move?.seat === seat && Frames.cardSeen(frame.move, at.viewer);
+    const faces = (text) =>
+      Cards.list(text).map((card) => {
+        const face = Cards.face(card);
+        face.classList.toggle("moved", card === moved);
+        return face;
+      });
+    if (at.viewer === 1 - seat && !frame.showdown) {
+      const seen = faces(known);
+      const count = [...melds, loose].flatMap(Cards.list).length - seen.length;
+      const hidden = group("", "Hidden", Array.from({ length: count }, Cards.back));
+      return [...(count ? [hidden] : []), ...(seen.length ? [group("", "Seen", seen)] : [])];
+    }
+    const groups = melds.map((meld) => group("meld", meld[0] === meld[3] ? "Set" : "Run", faces(meld)));
+    if (frame.showdown?.layoffs && seat !== frame.showdown.knocker) {
+      groups.push(group("layoffs", "Laid off", faces(frame.showdown.layoffs)));
+    }
+    if (loose) groups.push(group("loose", `Deadwood ${deadwood}`, faces(loose)));
+    return groups;
+  };
+
+  const drawSeat = (node, hand, frame, seat) => {
+    const plate = make("div", "plate", make("b", "", Frames.isolated(story.names[seat])));
+    if (seat === hand.dealer) plate.append(make("span", "flag", "dealer"));
+    if (frame.showdown?.winner === seat) plate.append(make("span", "flag won", `+${frame.showdown.points[seat]}`));
+    plate.append(make("span", "score", "Score ", make("b", "", (frame.end ? hand.after : hand.before)[seat])));
+    node.classList.toggle("acting", frame.move?.seat === seat);
+    node.replaceChildren(plate, make("div", "groups", ...groupsOf(frame, seat)));
+  };
+
+  const drawStacks = (frame) => {
+    const pile = Cards.list(frame.pile);
+    const top = pile.slice(-PILE_SHOWN).map(Cards.face);
+    if (frame.move?.card && frame.move.card === pile.at(-1)) top.at(-1).classList.add("moved");
+    $("stock").replaceChildren(group("", `Stock ${frame.stock}`, frame.stock ? [Cards.back()] : []));
+    $("pile").replaceChildren(group("", `Discards ${pile.length}`, top));
+  };
+
+  const listMoves = (hand) => {
+    const items = frames[at.hand].map((frame, step) => {
+      const plain = !frame.end ? "The deal" : frame.showdown ? "The showdown" : "The forfeit";
+      const words = frame.move ? Frames.sayMove(story, frame.move, at.viewer) : [plain];
+      const link = make("a", "", make("span", "place", frame.move ? step : ""), make("span", "", ...words));
+      link.href = address({ ...at, step });
+      link.tabIndex = -1; // The arrow keys and the slider reach every move.
+      return make("li", "", link);
+    });
+    $("moves").replaceChildren(...items);
+    [...$("sheet").tBodies[0].rows].forEach((row, number) => {
+      row.querySelector("a").href = address({ ...at, hand: number, step: lastStep(number) });
+    });
+    // In the other leg each bot has the other seat, so the same seat shows the same cards in other hands.
+    if ($("mirror")) $("mirror").hash = `hand=${hand.twin ?? 1}${at.viewer === null ? "" : `&as=${at.viewer}`}`;
+  };
+
+  /** Mark one of `items` as current, and scroll `box`, but not the page, to it. */
+  const mark = (box, items, current) => {
+    [...items].forEach((item, number) => (item.ariaCurrent = number === current ? "true" : null));
+    const offset = items[current].getBoundingClientRect().top - box.getBoundingClientRect().top;
+    box.scrollTop += offset - box.clientHeight / 3;
+  };
+
+  const draw = () => {
+    const hand = story.hands[at.hand];
+    const frame = frames[at.hand][at.step];
+    const near = at.viewer ?? 0;
+    drawSeat($("near"), hand, frame, near);
+    drawSeat($("far"), hand, frame, 1 - near);
+    drawStacks(frame);
+    const ending = frame.showdown ? "showdown" : "forfeit";
+    const step = frame.move ? `move ${at.step} of ${hand.moves.length}` : frame.end ? ending : "the deal";
+    $("place").textContent = `Hand ${at.hand + 1} of ${frames.length} · ${step}`;
+    $("caption").replaceChildren(...Frames.say(story, hand, frame, at.viewer));
+
+    if (listed !== `${at.hand} ${at.viewer}`) listMoves(hand);
+    listed = `${at.hand} ${at.viewer}`;
+    mark($("moves"), $("moves").children, at.step);
+    mark($("sheet").parentElement, $("sheet").tBodies[0].rows, at.hand);
+
+    Object.assign($("slider"), { max: lastStep(), value: at.step, ariaValueText: step });
+    $("back").ariaDisabled = !at.hand && !at.step;
+    $("forward").ariaDisabled = atTheEnd();
+    for (const button of viewButtons) button.ariaPressed = button.dataset.seat === `${at.viewer ?? ""}`;
+    $("permalink").href = address(at);
+    $("permalink").textContent = "Link to this move";
+    $("ask").hidden = !story.game || !frame.move || frame.move.forced;
+    $("ask").lastElementChild.textContent = `arena replay ${story.game} --hand ${at.hand + 1} --move ${at.step} --ask BOT`;
+  };
+
+  // Moving
+
+  const go = (change) => {
+    Object.assign(at, change);
+    draw();
+    clearTimeout(addressTimer); // Browsers limit how often the address may change, and a held key repeats fast.
+    addressTimer = setTimeout(() => history.replaceState(null, "", address(at)), 150);
+  };
+
+  const followAddress = () => {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    if (listed && location.hash && !asked.has("hand")) return; // An anchor in the page, such as the skip link's.
+    clearTimeout(addressTimer);
+    at.hand = clamp(parseInt(asked.get("hand"), 10) - 1, frames.length - 1);
+    at.step = asked.get("move") === "end" ? lastStep() : clamp(parseInt(asked.get("move"), 10), lastStep());
+    at.viewer = ["0", "1"].includes(asked.get("as")) ? Number(asked.get("as")) : null;
+    draw();
+  };
+
+  const toHand = (hand) => frames[hand] && go({ hand, step: 0 });
+  const forward = () => (at.step < lastStep() ? go({ step: at.step + 1 }) : toHand(at.hand + 1));
+  const back = () => (at.step ? go({ step: at.step - 1 }) : at.hand && go({ hand: at.hand - 1, step: lastStep(at.hand - 1) }));
+
+  const setPlaying = (playing) => {
+    clearTimeout(playTimer);
+    const tick = () => {
+      forward();
+      setPlaying(!atTheEnd());
+    };
+    playTimer = playing ? setTimeout(tick, at.step === lastStep() ? SHOWDOWN_MS : PLAY_MS) : null;
+    $("play").ariaLabel = playing ? "Pause" : "Play";
+    $("play").querySelector("path").setAttribute("d", playing ? PAUSE_ICON : PLAY_ICON);
+  };
+  const playOrPause = () => {
+    if (!playTimer && atTheEnd()) toHand(0);
+    setPlaying(!playTimer);
+  };
+  const pausing = (action) => () => {
+    setPlaying(false);
+    action();
+  };
+
+  const KEYS = {
+    ArrowLeft: pausing(back),
+    ArrowRight: pausing(forward),
+    Home: pausing(() => go({ step: 0 })),
+    End: pausing(() => go({ step: lastStep() })),
+    p: pausing(() => toHand(at.hand - 1)),
+    n: pausing(() => toHand(at.hand + 1)),
+    " ": playOrPause,
+    v: () => go({ viewer: at.viewer === null ? 0 : at.viewer === 0 ? 1 : null }),
+    m: () => $("mirror")?.click(),
+  };
+  document.addEventListener("keydown", (event) => {
+    const action = KEYS[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    const pressesButton = event.key === " " && event.target.closest("button");
+    if (!action || pressesButton || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    action();
+  });
+  const BUTTONS = { "to-deal": "Home", back: "ArrowLeft", play: " ", forward: "ArrowRight", "to-showdown": "End" };
+  for (const [id, key] of Object.entries(BUTTONS)) $(id).addEventListener("click", KEYS[key]);
+  for (const button of viewButtons) {
+    button.addEventListener("click", () => go({ viewer: button.dataset.seat ? Number(button.dataset.seat) : null }));
+  }
+  $("slider").addEventListener("input", pausing(() => go({ step: $("slider").valueAsNumber })));
+  $("permalink").addEventListener("click", ({ target }) => {
+    // Where there is no clipboard, as over plain HTTP, the click still puts the link in the address bar.
+    navigator.clipboard?.writeText(target.href).then(() => (target.textContent = "Link copied"), () => {});
+  });
+  addEventListener("hashchange", pausing(followAddress));
+  followAddress();
+}
