@@ -23,6 +23,7 @@ from typing import IO, Any, Self
 from arena.bots.intake.tree import (
     CHUNK,
     DEEPEST,
+    ONE_BOT,
     File,
     Folder,
     Limit,
@@ -53,6 +54,8 @@ _DAMAGE = (
 
 def unpack(file: File, shown: str, limit: Limit, workspace: Path, stack: ExitStack) -> Folder | None:
     """The archive's tree, readable until `stack` closes; None if it is no archive. Its bytes tell, not its name."""
+    if file.path is None:
+        limit.check(shown, file.size, 0)
     head = file.head()
     for magic, kind in _UNSUPPORTED.items():
         if head.startswith(magic):
@@ -67,7 +70,6 @@ def unpack(file: File, shown: str, limit: Limit, workspace: Path, stack: ExitSta
     if file.path:
         source: IO[bytes] = stack.enter_context(file.path.open("rb"))
     else:
-        limit.check(shown, file.size, 0)
         source = scratch()
         source.writelines(file.chunks())
         source.seek(0)
@@ -252,8 +254,9 @@ def _read_tar(stream: IO[bytes], tree: _Tree, spool: IO[bytes]) -> None:
             node: Node | None = Special()
             if info.size < 0:
                 raise tarfile.ReadError("a file's size is negative")
+            stored = info.size * (info.size <= ONE_BOT.size)  # In a class, its owner will be refused by its size alone.
             if info.isreg():
-                node = File(info.size, partial(_spooled_chunks, spool, spool.tell(), info.size))
+                node = File(info.size, partial(_spooled_chunks, spool, spool.tell(), stored))
             elif info.isdir():
                 node = Folder()
             elif info.issym():
@@ -265,7 +268,8 @@ def _read_tar(stream: IO[bytes], tree: _Tree, spool: IO[bytes]) -> None:
             tree.add(readable_name(name), node)
             if info.isreg() and (member := archive.extractfile(info)):
                 rationed.allowed += info.size
-                shutil.copyfileobj(member, spool, CHUNK)
+                while chunk := member.read(CHUNK):
+                    spool.write(chunk if stored else b"")
             rationed.allowed = min(rationed.allowed + 4096, 4 * CHUNK)
     while rationed.read(CHUNK):  # The checksum comes last.
         pass

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.bots.intake import naming
 from arena.bots.intake.clutter import tidy
-from arena.bots.intake.locate import PYTHON, open_archive, spellings, starters
+from arena.bots.intake.locate import PYTHON, USUAL_ENTRIES, open_archive, some, spellings
 from arena.bots.intake.staging import Parcel, Staged, Submission, stage_parcel
 from arena.bots.intake.tree import A_CLASS, File, Folder, Node
 from arena.bots.manifest import MANIFEST, MAX_NAME, checked_name, normal_name
@@ -35,14 +35,16 @@ def split_class(parcel: Parcel, workspace: Path, stack: ExitStack, note: Callabl
         raise InputError(f"{shown} is one bot, not a class's submissions. Leave out --all.")
     folder, shown = _unwrapped(node, shown)
     uploads: dict[tuple[str, str], dict[str, Node]] = {}
-    parcels, entries = [], _handed_in(folder)
+    parcels, others, entries = [], [], _handed_in(folder)
     for name, entry in tidy(folder).items():
         if upload := naming.parse_upload(name):
             uploads.setdefault((upload.student, upload.id), {})[name] = entry
         elif name in entries:
             parcels.append(Parcel(entry, f"{shown}/{name}", naming.title(name, is_file=isinstance(entry, File))))
         else:
-            note(f"Passing over {shown}/{name}: it is not a folder, an archive or a Python file.")
+            others.append(name)
+    if others:
+        note(f"Passing over what is not a folder, an archive or a Python file in {shown}: {some(others, 50)}.")
     namesakes = Counter(student for student, _ in uploads)
     for (student, number), files in uploads.items():
         title = student if namesakes[student] == 1 else f"{student[: MAX_NAME - len(number) - 1]} {number}"
@@ -68,7 +70,7 @@ def _unwrapped(top: Folder, shown: str) -> tuple[Folder, str]:
         if not isinstance(node, Folder) or naming.parse_upload(name):
             break
         folder, path = node, f"{path}/{name}"
-    one_bot = spellings(MANIFEST, folder) or any(name.lower() in ("bot.py", "main.py") for name in starters(folder))
+    one_bot = spellings(MANIFEST, folder) or any(name.lower() in USUAL_ENTRIES for name in entries)
     is_export = any(map(naming.parse_upload, folder.entries))
     return (folder, path) if is_export or (len(entries) > 1 and not one_bot) else (top, shown)
 
@@ -89,7 +91,7 @@ def _regrouped(files: dict[str, Node], shown: str, title: str) -> Parcel:
 
 def open_all(parcels: Sequence[Parcel], workspace: Path, reserved: Collection[str], *, students: bool) -> list[Arrival]:
     """Stage each parcel. A name that two different bots claim goes to neither, so none can displace another."""
-    opened = [_try_staging(parcel, workspace) for parcel in parcels]
+    opened = list(_stage_each(parcels, workspace))
     owners = [
         one.owner if isinstance(one, Staged) else parcel.title for parcel, one in zip(parcels, opened, strict=True)
     ]
@@ -118,11 +120,17 @@ def open_all(parcels: Sequence[Parcel], workspace: Path, reserved: Collection[st
     return arrivals
 
 
-def _try_staging(parcel: Parcel, workspace: Path) -> Staged | InputError:
-    try:
-        return stage_parcel(parcel, workspace)
-    except InputError as error:
-        return error
+def _stage_each(parcels: Sequence[Parcel], workspace: Path) -> Iterator[Staged | InputError]:
+    size = 0
+    for parcel in parcels:
+        try:
+            staged = stage_parcel(parcel, workspace)
+        except InputError as error:
+            yield error
+            continue
+        size += staged.size
+        A_CLASS.check(f"With {parcel.shown}, this batch", size, 0)  # Archives inside a small one may be large.
+        yield staged
 
 
 def _named(staged: Staged, name: str, rivals: dict[str, Staged]) -> Submission | InputError:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from arena.bots.intake.tree import File, Folder, Node, Parts, lookup
-from arena.bots.manifest import Manifest
+from arena.bots.manifest import MANIFEST, Manifest
+from arena.errors import InputError
 from arena.text import decode
 
 _ALWAYS = re.compile(
@@ -17,7 +18,8 @@ _ALWAYS = re.compile(
     | __pycache__ | \.(mypy|pytest|ruff)_cache | \.tox | \.venv | \.gradle | \.arena(-packages)?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_IN_A_HOME = ("arena.db", "arena.db-wal", "arena.db-shm", "locks", "bots", "builds", "cache", "logs")
+_IN_A_HOME = ("arena.db", "arena.db-wal", "arena.db-shm", "locks", "bots", "builds", "cache", "logs", "trials")
+_IN_AN_ENVIRONMENT = ("pyvenv.cfg", "bin", "lib", "lib64", "include", "share", "Scripts", "Lib", "Include")
 _INSTALLS = re.compile(r"\b(npm|pnpm|bun)\b[^;&|\n]* (ci|i|install)\b|\byarn( +install\b| +--| *($|[;&\n]))")
 _USES_NODE = re.compile(r"\b(node|nodejs|node_modules|npm|npx|pnpm|yarn|bun|deno|tsx?|[cm]?js)\b")
 _NATIVE = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
@@ -33,24 +35,35 @@ _TOOL_FOLDERS = (
 
 def tidy(folder: Folder) -> dict[str, Node]:
     """Its entries in order, less what systems, editors, Python and the arena itself leave behind."""
+    mixed_in = _IN_A_HOME * _is_home(folder) + _IN_AN_ENVIRONMENT * ("pyvenv.cfg" in folder.entries)
     return {
         name: node
         for name, node in sorted(folder.entries.items())
         if not _ALWAYS.fullmatch(name)
-        and not (name in _IN_A_HOME and _is_home(folder))
+        and name not in mixed_in
         and not (name.endswith(".pyc") and name[:-1] in folder.entries)
-        and not (isinstance(node, Folder) and (is_environment(node) or (_is_home(node) and not tidy(node))))
+        and not (isinstance(node, Folder) and _is_all_clutter(node))
     }
 
 
+def _is_all_clutter(folder: Folder) -> bool:
+    try:
+        return is_environment(folder) or (_is_home(folder) and not tidy(folder))
+    except InputError:  # It is reported when it is copied, so that it fails only the student whose folder it is.
+        return False
+
+
 def _is_home(folder: Folder) -> bool:
-    return "arena.db" in folder.entries and "locks" in folder.entries
+    """A home where bots have only been checked has no database yet."""
+    if not isinstance(locks := folder.entries.get("locks"), Folder):
+        return False
+    return "arena.db" in folder.entries or any(re.fullmatch(r"[0-9a-f]{64}\.lock", name) for name in locks.entries)
 
 
 def is_environment(folder: Folder) -> bool:
     """Whether it is a Python environment. One that also holds a bot, after `python -m venv .`, is not."""
     marks = (("pyvenv.cfg",), ("conda-meta",), ("bin", "activate"), ("Scripts", "activate.bat"))
-    return "bot.toml" not in folder.entries and any(lookup(folder, mark) for mark in marks)
+    return not {MANIFEST, "bot.py"} & folder.entries.keys() and any(lookup(folder, mark) for mark in marks)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from arena.errors import InputError
 from arena.text import decode
 
 PYTHON = re.compile(r".+\.pyw?(\.txt)?", re.IGNORECASE)
+USUAL_ENTRIES = ("bot.py", "main.py", "__main__.py")
 _FORMS = "Give a folder, a zip, a tarball or a Python file."
 _DEEPEST_BOT, _MOST_ARCHIVES, _MOST_FOLDERS = 12, 3, 5_000
 
@@ -81,9 +82,8 @@ def spellings(name: str, folder: Folder) -> list[str]:
     return [name] if name in files else [other for other in files if pattern.fullmatch(other)]
 
 
-def starters(folder: Folder) -> list[str]:
-    """Its Python files that start a bot."""
-    scripts = {name: node for name, node in tidy(folder).items() if isinstance(node, File) and PYTHON.fullmatch(name)}
+def _starters(entries: dict[str, Node]) -> list[str]:
+    scripts = {name: node for name, node in entries.items() if isinstance(node, File) and PYTHON.fullmatch(name)}
     return [name for name, file in scripts.items() if _starts_a_bot(decode(file.head()))]
 
 
@@ -96,13 +96,13 @@ def _only_candidate(root: Folder, shown: str) -> _Candidate:
     found = _candidates(root, root, (), shown, iter(range(_MOST_FOLDERS)))
     if not found:
         names = list(tidy(root))
-        holds = f"it holds {_some(names)}" if names else "it is empty"
+        holds = f"it holds {some(names)}" if names else "it is empty"
         raise InputError(
             f"{shown} has no {MANIFEST} and no Python file to start: {holds}."
             f' Add a {MANIFEST} with a line such as: run = "python bot.py"'
         )
     if len(found) > 1:
-        places = _some(["/".join(one.parts) or one.scripts[0] for one in found])
+        places = some(["/".join(one.parts) or one.scripts[0] for one in found])
         raise InputError(
             f"{shown} seems to hold {len(found)} bots: {places}. Give just one, or submit each with: arena submit --all"
         )
@@ -122,7 +122,7 @@ def _candidates(root: Folder, folder: Folder, parts: Parts, shown: str, budget: 
             inside.append(_Candidate((*parts, name), node))
         elif isinstance(node, Link) and root.path is None:
             destination(root, (*parts, name), node.target, shown)
-    if sure := starters(folder):
+    if sure := _starters(entries) or ["bot.py"] * isinstance(entries.get("bot.py"), File):
         # Other scripts and archives below are this bot's own. Only a manifest marks a second bot.
         rivals = [one for one in inside if isinstance(one.node, Folder) and not one.scripts]
         return [_Candidate(parts, folder, tuple(sure)), *rivals]
@@ -147,10 +147,10 @@ def _completed(folder: Folder, scripts: tuple[str, ...], shown: str) -> Folder:
         return Folder(lambda: entries, folder.path)
     if tuple(tidy(folder)) == scripts[:1]:
         return _with_manifest({"bot.py": entries[scripts[0]]}, "bot.py")  # The same bot as that file by itself.
-    usual = [script for script in scripts if script.rpartition("/")[2].lower() in ("bot.py", "main.py", "__main__.py")]
+    usual = [script for script in scripts if script.rpartition("/")[2].lower() in USUAL_ENTRIES]
     if len(usual or scripts) > 1:
         raise InputError(
-            f"{shown} has no {MANIFEST}, and any of {_some(list(scripts))} might start the bot."
+            f"{shown} has no {MANIFEST}, and any of {some(list(scripts))} might start the bot."
             f' Add a {MANIFEST} with a line such as: run = "python {scripts[0]}"'
         )
     return _with_manifest(entries, (usual or scripts)[0], folder.path)
@@ -162,5 +162,5 @@ def _with_manifest(entries: dict[str, Node], script: str, path: Path | None = No
     return Folder(lambda: entries | {MANIFEST: manifest}, path)
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")
+def some(names: list[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")

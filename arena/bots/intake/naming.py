@@ -1,12 +1,11 @@
 """A bot's name from the names of the files and folders that it came in."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.bots.intake.tree import readable_name
-from arena.bots.manifest import MAX_NAME
+from arena.bots.manifest import MAX_NAME, normal_name
 
 ARCHIVE = re.compile(r"(\.(zip|rar|7z|tar(\.(gz|bz2|xz|lzma|zst|lz4|lz|Z))?|t(gz|bz2?|xz|zst)))+$", re.IGNORECASE)
 _GENERIC = re.compile(
@@ -40,7 +39,7 @@ def parse_upload(name: str) -> Upload | None:
 
 def title(name: str, *, is_file: bool) -> str:
     """A file's or folder's name as a bot's: without the extension, and what a platform or a browser added."""
-    name = readable_name(os.fsencode(name))
+    name = normal_name(readable_name(name.encode(errors="surrogateescape")))
     if upload := parse_upload(name):
         name = upload.student
     elif is_file:

@@ -5,6 +5,7 @@ import re
 from pathlib import PurePosixPath
 
 from arena.bots.intake.tree import Parts
+from arena.bots.manifest import MANIFEST, mended
 from arena.referee.conditions import MIB
 from arena.text import decode
 
@@ -33,7 +34,7 @@ def normalised(name: str, data: bytes) -> bytes:
     """The script as a Unix editor would have saved it. One with a binary payload is left as it is."""
     text = data
     if _SETTINGS.fullmatch(name):
-        text = decode(data).encode()
+        text = (mended(decode(data)) if name == MANIFEST else decode(data)).encode()
     elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and not name.endswith(".xml"):
         try:
             text = data.decode("utf-16").encode()

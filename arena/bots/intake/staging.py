@@ -46,6 +46,7 @@ class Staged:
 
     folder: Path
     digest: str
+    size: int
     declared: str | None
     own: str
     owner: str
@@ -55,7 +56,11 @@ def stage(path: Path, workspace: Path, name: str | None = None) -> Submission:
     """Copy the bot in a folder, archive or Python file to a new folder under `workspace`, which the caller removes."""
     chosen = None if name is None else checked_name(name)
     staged = stage_parcel(parcel_at(path, workspace), workspace)
-    return Submission(chosen or checked_name(staged.declared or staged.own), staged.digest, staged.folder)
+    try:
+        return Submission(chosen or checked_name(staged.declared or staged.own), staged.digest, staged.folder)
+    except InputError:
+        shutil.rmtree(staged.folder.parent)
+        raise
 
 
 def parcel_at(path: Path, workspace: Path) -> Parcel:
@@ -74,7 +79,7 @@ def stage_parcel(parcel: Parcel, workspace: Path) -> Staged:
         undo.callback(shutil.rmtree, folder.parent, ignore_errors=True)
         found = locate(parcel.node, parcel.shown, workspace, archives)
         try:
-            manifest = _write(found, folder)
+            manifest, size = _write(found, folder)
         except OSError as error:
             if error.errno not in (errno.ENAMETOOLONG, errno.EEXIST, errno.EILSEQ):
                 raise
@@ -87,10 +92,10 @@ def stage_parcel(parcel: Parcel, workspace: Path) -> Staged:
     own = naming.own_name(trail)
     if isinstance(parcel.node, File) and not naming.is_generic(parcel.around):
         own = naming.own_name((parcel.around, *trail))
-    return Staged(folder, digest, manifest.name, own, naming.owner_name((*trail, parcel.around)))
+    return Staged(folder, digest, size, manifest.name, own, naming.owner_name((*trail, parcel.around)))
 
 
-def _write(found: Found, folder: Path) -> Manifest:
+def _write(found: Found, folder: Path) -> tuple[Manifest, int]:
     folder.mkdir()
     manifest = _manifest(found, folder)
     called = scripts_called(manifest.run) + scripts_called(manifest.build or "")
@@ -110,11 +115,11 @@ def _write(found: Found, folder: Path) -> Manifest:
     for parts, item in sorted(
         plan, key=lambda step: isinstance(step[1], tuple)
     ):  # Links last: none is written through.
-        path = folder.joinpath(*parts)
+        path = _on_disk(folder, parts)
         if isinstance(item, Folder):
             path.mkdir()
         elif isinstance(item, tuple):
-            path.symlink_to(os.path.relpath(folder.joinpath(*item), path.parent))
+            path.symlink_to(os.path.relpath(_on_disk(folder, item), path.parent))
         else:
             with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o755), "wb") as file:
                 for chunk in _contents(parts, item, called):
@@ -122,7 +127,12 @@ def _write(found: Found, folder: Path) -> Manifest:
                     ONE_BOT.check(found.shown, size, 0)
     if not (folder / MANIFEST).is_file():
         raise InputError(f"In {found.shown}, {MANIFEST} is a link to something that is left out. Put a copy there.")
-    return manifest
+    return manifest, size
+
+
+def _on_disk(folder: Path, parts: Parts) -> Path:
+    """Names are written in UTF-8 whatever the locale, as bots will read them."""
+    return folder / os.fsdecode("/".join(parts).encode())
 
 
 def _manifest(found: Found, folder: Path) -> Manifest:
@@ -133,7 +143,10 @@ def _manifest(found: Found, folder: Path) -> Manifest:
     shown = f"{found.shown}/{MANIFEST}"
     if not isinstance(node, File) or node.size > 64_000:
         raise InputError(f'{shown} is not a short text file. Write one with a line such as: run = "python bot.py"')
-    (folder / MANIFEST).write_bytes(b"".join(node.chunks()))
+    data = b"".join(node.chunks())
+    if data.startswith((b"{\\rtf", b"PK\3\4")):
+        raise InputError(f"{shown} was saved by a word processor. Save it as plain text.")
+    (folder / MANIFEST).write_bytes(scripts.normalised(MANIFEST, data))
     manifest = read_manifest(folder, shown)
     (folder / MANIFEST).unlink()
     for first, *rest in filter(None, scripts_called(manifest.run)):

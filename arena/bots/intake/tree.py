@@ -67,7 +67,7 @@ class Limit:
 
 
 ONE_BOT = Limit("one bot", 1024 * MIB, 50_000)
-A_CLASS = Limit("a class", 16 * 1024 * MIB, 500_000)
+A_CLASS = Limit("a class", 8 * 1024 * MIB, 500_000)
 
 
 def holding(data: bytes) -> File:
