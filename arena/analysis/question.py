@@ -32,6 +32,8 @@ class Question:
         table = Table(1, self.rules, Fixture(0, 0, 0, self.deals), (other, asked) if self.seat else (asked, other))
         for number, played in enumerate(self.record.hands[: self.hand], 1):
             hand = table.hand
+            if hand.deck_as_drawn()[:21] != played.deck[:21]:
+                raise ArenaError(f"Hand {number} does not follow from the tournament's secret. Run `arena verify`.")
             melds = [pb.Meld(cards=map(pb.Card.ValueType, meld)) for meld in played.knocker_melds or ()]
             moves = self.move - 1 if number == self.hand else len(played.actions)
             while (index := len(hand.actions)) < moves:
@@ -41,8 +43,7 @@ class Question:
                 answer = pb.Answer(action=pb.Action.ValueType(action), melds=melds if action >= KNOCK else ())
                 answer.card = pb.Card.ValueType(card if action in (DISCARD, KNOCK) else 0)
                 table.answer(answer, 0)
-                if table.record is not None:
-                    raise ArenaError(f"Hand {number} does not follow from the tournament's secret. Run `arena verify`.")
+                assert table.record is None, table.record
         return table
 
     def prompt(self) -> pb.Prompt:

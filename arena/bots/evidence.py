@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from arena.protocol.v1 import referee_pb2 as pb
 from arena.rules.cards import CARDS, format_cards, mask_of, numbers_in
 from arena.rules.melds import arrange
-from arena.rules.moves import DISCARD, DISCARDING, DRAWING, KNOCK, OFFER, RESIGN, WORDS, format_move
+from arena.rules.moves import DISCARD, DISCARDING, DRAWING, KNOCK, OFFER, RESIGN, WORDS
 from arena.rules.solver import value_of
 from arena.text import printable
 
@@ -53,7 +53,7 @@ def aligned(fields: Iterable[Field]) -> list[str]:
     return [f"  {label + ':':<9}{text}" for label, text in fields]
 
 
-def log_tail(log: bytes, lines: int | None = 60) -> list[str]:
+def log_tail(log: bytes, lines: int | None = 50) -> list[str]:
     """The end of a log, where the traceback is, under a heading. With no limit on `lines`, all of it."""
     text = printable(log.decode(errors="replace")).rstrip().splitlines()
     if not text:
@@ -79,6 +79,8 @@ def _history(prompt: pb.Prompt) -> str:
 
 def _legal(prompt: pb.Prompt) -> str:
     moves = list(zip(prompt.legal_actions, prompt.legal_cards, strict=True))
-    discards = [card for action, card in moves if action == DISCARD]
-    others = [format_move(action, card) for action, card in moves if action != DISCARD]
-    return "; ".join([f"discard one of {format_cards(discards)}"] * bool(discards) + others)
+    kinds = []
+    for kind in dict.fromkeys(prompt.legal_actions):
+        cards = [card for action, card in moves if action == kind and kind in (DISCARD, KNOCK)]
+        kinds.append(f"{WORDS[kind]} {'one of ' * (len(cards) > 1)}{format_cards(cards)}".rstrip())
+    return "; ".join(kinds)

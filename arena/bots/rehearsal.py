@@ -76,7 +76,8 @@ class Rehearsal:
             if asked == DRAWING and scene.length is Length.HAND:
                 scenes.starve(hand)
             move = answer_text((await self._ask([table]))[0].answer)
-            if scene.length is Length.DECISION or (scene.length is Length.TURN and asked == DISCARDING):
+            turn_over = asked == DISCARDING or not scene.reached(hand)  # Any other discard is for another check.
+            if scene.length is Length.DECISION or (scene.length is Length.TURN and turn_over):
                 break
         return move
 
@@ -94,7 +95,7 @@ class Rehearsal:
 
     async def _ask(self, tables: Sequence[Table]) -> list[Exchange]:
         exchanges = await self._talk.ask(tables)
-        for exchange in exchanges:
+        for exchange in reversed(exchanges):  # Of several faults, the last is the one that the log ends with.
             if exchange.fault is not None:
                 raise FaultError(exchange)
             self._decisions += 1

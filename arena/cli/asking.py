@@ -70,8 +70,8 @@ class Decision:
         if exchange.fault is not None:
             _print([("Answer", answer), ("Fault", f"{name} {exchange.fault.reason}")])
             return False
-        same = "the same as" if answer.partition(" [")[0] == self._played else "different from"
-        _print([("Answer", f"{answer}  (from {name}: legal, and {same} the game)")])
+        same = "and" if answer.partition(" [")[0] == self._played else "but not"
+        _print([("Answer", f"{answer}  (from {name}: legal, {same} what was played)")])
         return True
 
 

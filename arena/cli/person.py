@@ -75,9 +75,9 @@ class Person:
                     say("\n".join(f"  {topic}: {text}" for topic, text in explain(self._rules)))
                 case _:
                     try:
-                        return read_move(typed, view)
+                        return read_move(typed, view, self._paint.card)
                     except SlipError as slip:
-                        say(f"  {slip}")
+                        print(f"  {slip}")
 
     def _table(self, view: View) -> list[list[str]]:
         paint, held = self._paint, holding(mask_of(view.hand))
@@ -104,7 +104,7 @@ def _question(view: View) -> str:
 def _read_line(question: str) -> str:
     try:
         typed = input(question)
-    except EOFError:
+    except (EOFError, KeyboardInterrupt):
         print()
         raise
     if not sys.stdin.isatty():

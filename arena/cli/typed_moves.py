@@ -1,6 +1,7 @@
 """What a person types at the table, read forgivingly."""
 
 import re
+from collections.abc import Callable
 
 from arena.rules.cards import Card
 from arena.sdk.moves import Action, Decision, Move
@@ -37,13 +38,13 @@ def aside(text: str, view: View) -> str | None:
     return word if word in ("help", "quit", "pile", "rules") else None
 
 
-def read_move(text: str, view: View) -> Move:
-    """A move from `view.legal`, or SlipError."""
+def read_move(text: str, view: View, show: Callable[[Card], str] = str) -> Move:
+    """A legal move, or SlipError. `show` writes a card as the table does; nothing typed is repeated."""
     typed = "".join(_WORDS.get(word, word) for word in re.split(r"[\s,._\ufe0f-]+", text.lower()))
-    return _end_of_turn(typed, view) if view.decision is Decision.DISCARD else _start_of_turn(typed, view)
+    return (_end_of_turn if view.decision is Decision.DISCARD else _start_of_turn)(typed, view, show)
 
 
-def _start_of_turn(typed: str, view: View) -> Move:
+def _start_of_turn(typed: str, view: View, show: Callable[[Card], str]) -> Move:
     take, decline = view.legal
     offer = view.decision is Decision.OFFER
     if typed in ("t", "take", "y", "yes") or view.upcard in (_card(typed), _card(re.sub("^(take|t)", "", typed))):
@@ -51,11 +52,11 @@ def _start_of_turn(typed: str, view: View) -> Move:
     if typed in ("n", "no", *(("p", "pass") if offer else ("d", "draw", "s", "stock"))):
         return decline
     if offer:
-        raise SlipError(f"This is the opening offer: type t to take {view.upcard}, or p to pass.")
-    raise SlipError(f"A turn begins with a card: type t to take {view.upcard}, or d to draw from the stock.")
+        raise SlipError(f"This is the opening offer: type t to take {show(view.upcard)}, or p to pass.")
+    raise SlipError(f"A turn begins with a card: type t to take {show(view.upcard)}, or d to draw from the stock.")
 
 
-def _end_of_turn(typed: str, view: View) -> Move:
+def _end_of_turn(typed: str, view: View, show: Callable[[Card], str]) -> Move:
     if typed == "biggin":
         if view.legal[-1].action is not Action.BIG_GIN:
             raise SlipError("Big Gin melds all eleven cards." if view.rules.big_gin else "These rules have no Big Gin.")
@@ -74,15 +75,15 @@ def _end_of_turn(typed: str, view: View) -> Move:
         knock = f" To knock, put k before it, as in k {view.knocks[-1].card}." if view.knocks else ""
         raise SlipError(f"Type a card to discard, rank and suit, as in {example}.{knock} Or type help, or quit.")
     if card not in view.hand:
-        raise SlipError(f"You do not hold {card}.")
+        raise SlipError(f"You do not hold {show(card)}.")
     discard = next((move for move in view.discards if move.card == card), None)
     if discard is None:
-        raise SlipError(f"You have just taken {card}, so you may not discard it this turn.")
+        raise SlipError(f"You have just taken {show(card)}, so you may not discard it this turn.")
     if verb not in ("knock", "k", "gin"):
         return discard
     if discard.deadwood > (0 if verb == "gin" else view.knock_limit):
         needed = "gin leaves none" if verb == "gin" else f"the knock limit is {view.knock_limit}"
-        raise SlipError(f"Discarding {card} leaves {discard.deadwood} deadwood, and {needed}.")
+        raise SlipError(f"Discarding {show(card)} leaves {discard.deadwood} deadwood, and {needed}.")
     return Move.knock(card)
 
 

@@ -37,7 +37,7 @@ def play(
     _prepare_input()
     os.environ.pop("ARENA_TLS_CA", None)  # It is for bots attached from elsewhere, and this seat is on loopback.
     goal = "the first knock wins" if chosen.first_knock_wins else f"a game to {chosen.target}"
-    say(f"You against {names[1]} under {chosen.name} rules: {goal}. Type help for the moves, or quit.")
+    say(f"You against {names[1]} under {chosen.name} rules: {goal}.\nType help for the moves, or quit.")
     game = Exhibition(ready.program, chosen, ready.conditions, new_secret(seed))
     try:
         with game.running() as (address, token), connect(1, address, token) as (responses, send):
