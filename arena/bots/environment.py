@@ -5,7 +5,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from arena.bots.runtimes import python_path, toolchain_environment
+from arena.bots.runtimes import python_path, search_path, toolchain_environment
 
 PACKAGES = ".arena-packages"
 """Where, in a built bot's folder, the packages of its requirements.txt go."""
@@ -33,9 +33,8 @@ def write_run_folder(run: Path, home: str) -> None:
 
 def base(folder: str, run: str, scratch: str, home: str) -> dict[str, str]:
     """All paths are as the bot will see them."""
-    search = [entry for entry in os.environ.get("PATH", os.defpath).split(":") if os.path.isabs(entry)]
     return toolchain_environment() | {
-        "PATH": ":".join([f"{run}/bin", *search, "/usr/bin", "/bin"]),
+        "PATH": f"{run}/bin:{search_path()}",
         "HOME": home,
         "TMPDIR": scratch,
         "LANG": "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8",

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.text import decode
 
+_BRIDGE = "arena.sdk.stdio"  # What follows it is a command.
 _PREFIXES = {"exec", "env", "time", "if", "then", "else", "elif", "while", "until", "do", "!", "{"}
 _SHELL_WORDS = {
     *("cd", "export", "set", "unset", "exit", "eval", "trap", "umask", "ulimit", "wait", "read", "shift", "type"),
@@ -41,6 +42,8 @@ def _commands(script: str) -> Iterator[list[str]]:
         if token and not token.strip(";&|()\n"):
             if words and words[0] not in _SHELL_WORDS and re.fullmatch(r"[A-Za-z][\w.+-]*|[\w. -]*/.+", words[0]):
                 yield words
+            words = []
+        elif words[1:] == ["-m"] and token == _BRIDGE:
             words = []
         elif words or not (token in _PREFIXES or re.match(r"\w+=", token)):
             words.append(token)

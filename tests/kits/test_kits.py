@@ -1,0 +1,239 @@
+"""Every starter kit, from `arena new` to the ladder. Slow: `make test-kits` runs these."""
+
+import json
+import os
+import re
+import select
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from queue import SimpleQueue
+
+import grpc
+import pytest
+
+from arena.bots import environment, kits
+from arena.bots.intake import stage
+from arena.bots.manifest import read_manifest
+from arena.bots.shelf import Shelf
+from arena.protocol.codec import METHOD, SERVICE, rules_message
+from arena.protocol.v1 import referee_pb2 as pb
+from arena.rules import PRESETS
+from arena.sdk import View
+from tests.harness import ROOT, Arena
+
+pytestmark = pytest.mark.kits
+
+ESLINT = """
+import js from "@eslint/js";
+import globals from "globals";
+const rules = { "no-unused-vars": ["error", { argsIgnorePattern: "^_" }] };
+export default [js.configs.recommended, { languageOptions: { globals: globals.node }, rules }];
+"""
+JAVAC = (
+    """javac -Xlint:all -Werror -proc:none -cp 'target/classes:target/lib/*' -d "$TMPDIR" src/main/java/bot/*.java"""
+)
+LINTERS = {
+    "javascript": f"""
+        npm install --no-save --no-audit --no-fund eslint@9.39.5 @eslint/js@9.39.5 globals@16.5.0
+        echo {shlex.quote(ESLINT)} > eslint.config.js
+        npx eslint --max-warnings 0 .""",
+    "go": 'gofmt -d . > "$TMPDIR/diff"; cat "$TMPDIR/diff"; test ! -s "$TMPDIR/diff"; go vet ./...',
+    "rust": 'cargo fmt --check; cargo clippy --release --target-dir "$HOME/target" -- --deny warnings',
+    "cpp": """c++ -std=c++17 -fsyntax-only -Wall -Wextra -Werror -isystem "$HOME/build/plumbing" main.cpp referee.cpp \
+        $(pkg-config --cflags grpc++ protobuf)""",
+    "java": JAVAC,
+    "eaai": JAVAC,
+    "stdio": 'perl -wc bot.pl 2>&1 | tee "$TMPDIR/said"; test "$(cat "$TMPDIR/said")" = "bot.pl syntax OK"',
+}
+# Code to put first in a strategy's discard, after the line that matches: fail if the seed is 13, and think for
+# as many milliseconds as the prompt says are left.
+TROUBLE = {
+    "python": (
+        r"def discard.*",
+        """
+        if view.seed == 13:
+            raise ValueError("unlucky")
+        __import__("time").sleep(view.time_left)""",
+    ),
+    "javascript": (
+        r"discard\(view\) \{",
+        """if (view.prompt.seed === 13) throw new Error("unlucky");
+        for (const end = Date.now() + view.prompt.timeLeftMs; Date.now() < end; );""",
+    ),
+    "go": (
+        r"func .* Discard\(.*",
+        """
+        if view.Seed == 13 { panic("unlucky") }
+        for began := now(); now().Sub(began).Milliseconds() < int64(view.TimeLeftMs); {}""",
+    ),
+    "rust": (
+        r"pub fn discard.*",
+        """assert!(view.prompt.seed != 13, "unlucky");
+        std::thread::sleep(std::time::Duration::from_millis(view.prompt.time_left_ms.into()));""",
+    ),
+    "cpp": (
+        r"Move discard.*",
+        """if (view.prompt.seed() == 13) throw std::runtime_error("unlucky");
+        const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(view.prompt.time_left_ms());
+        while (std::chrono::steady_clock::now() < end) {}""",
+    ),
+}
+
+
+@pytest.fixture(scope="module", params=["rust", *(name for name in kits.LANGUAGES if name != "rust")])
+def language(request):
+    """pytest keeps a language's tests together. The slowest starts first."""
+    return request.param
+
+
+def test_it_passes_check_joins_the_ladder_and_beats_random_in_the_sandbox(workshop):
+    folder = workshop.new("ladder")
+    workshop("check", folder, "--sandbox", "require")
+    workshop("submit", folder, "--sandbox", "require")
+    games = workshop.match("mybot", "random", "--sandbox", "require", games=100)
+    assert {game["ending"] for game in games} == {"played"}
+    assert sum(game["bots"][game["winner"]] == "mybot@1" for game in games) >= 90
+
+
+def test_it_passes_its_linter(workshop):
+    folder = workshop.new("lint")
+    if workshop.language == "python":
+        for command in (["check"], ["format", "--check"]):
+            ruff = [sys.executable, "-m", "ruff", *command, "--no-cache", "--config", ROOT / "pyproject.toml"]
+            subprocess.run([*ruff, folder], check=True)
+        linter = "python -m unittest"
+    else:
+        linter = LINTERS[workshop.language]
+    # As part of a build, the linter has the generated code and the cache.
+    manifest = read_manifest(folder)
+    build = f"({manifest.build or ':'}\n) || exit\nset -e\n{linter}"
+    (folder / "bot.toml").write_text(f"run = {json.dumps(manifest.run)}\nbuild = {json.dumps(build)}\n")
+    assert built(workshop, folder).folder.is_dir()
+
+
+def test_it_attaches_over_tls_past_a_proxy_and_exits_cleanly(workshop, installed, tmp_path):
+    program = built(workshop, workshop.new("attach"))
+    (certificate, key), (stranger, _) = self_signed(tmp_path / "referee"), self_signed(tmp_path / "stranger")
+    tls = ("--tls-cert", certificate, "--tls-key", key)
+    with workshop.arena.start("match", "guest", "random", "--attach", "guest", "--games", 2, *tls) as match:
+        try:
+            settings = {}
+            while len(settings) < 2:
+                line = match.stderr.readline()
+                assert line, "the match ended"
+                settings |= dict(re.findall(r"(ARENA_ADDRESS|ARENA_TOKEN)=(\S+)", line))
+            with by_hand(program, installed, ARENA_TLS_CA=stranger, **settings) as bot:
+                assert bot.wait(120) != 0
+            with by_hand(program, installed, ARENA_TLS_CA=certificate, **settings) as bot:
+                assert bot.wait(120) == 0, bot.stdout.read()
+            assert match.wait(120) == 0
+        finally:
+            match.kill()
+    assert [game["ending"] for game in workshop.arena.games()[-2:]] == ["played", "played"]
+
+
+@pytest.mark.parametrize("language", TROUBLE, indirect=True)
+def test_a_failure_resigns_one_game_and_answers_leave_while_it_thinks(workshop, installed):
+    folder = workshop.new("trouble")
+    strategy = folder / kits.kit(workshop.language).strategy
+    anchor, code = TROUBLE[workshop.language]
+    strategy.write_text(re.sub(anchor, lambda found: found[0] + code, strategy.read_text(), count=1))
+    if workshop.language == "go":
+        (folder / "now.go").write_text('package main\nimport "time"\nvar now = time.Now\n')
+
+    prompts = [discard_prompt(1, 1), discard_prompt(2, 1, seed=13), discard_prompt(3, 60), discard_prompt(4, 900_000)]
+    unknown = pb.PlayResponse.FromString(b"\xfa\x01\x00")  # A kind from a later version: field 31.
+    with (
+        referee(unknown, pb.PlayResponse(update=pb.Update(prompts=prompts))) as (address, requests),
+        by_hand(built(workshop, folder), installed, ARENA_ADDRESS=address, ARENA_TOKEN="seat") as bot,
+    ):
+        assert requests.get(timeout=120).hello == pb.Hello(token="seat", tables=128)
+        answers = []
+        while len(answers) < 3:  # The fourth decision outlasts the test.
+            answers += requests.get(timeout=120).reply.answers
+        os.killpg(bot.pid, signal.SIGKILL)
+        log = bot.stdout.read()
+    assert [(answer.prompt_id, answer.action, answer.card) for answer in answers] == [
+        (1, pb.ACTION_DISCARD, pb.CARD_KS),
+        (2, pb.ACTION_RESIGN, 0),
+        (3, pb.ACTION_DISCARD, pb.CARD_KS),
+    ]
+    assert "unlucky" in answers[1].reason and "unlucky" in log and "Qh" in log
+    assert strategy.name in log or workshop.language == "cpp"  # A C++ exception carries no trace.
+
+
+def test_without_the_sandbox_it_builds_and_plays_as_the_python_kit_does(workshop, tmp_path):
+    folder = workshop.new("unconfined")
+    (folder / "notes.txt").write_text("Other content, so that it is built again.")
+    games = workshop.match(folder, "simple", "--sandbox", "off", games=10)
+    assert {game["ending"] for game in games} == {"played"}
+    if workshop.language in TROUBLE:
+        reference = Arena(tmp_path, program=workshop.arena.program)
+        reference("new", "mybot")
+        reference("match", "./mybot", "simple", "--games", 10, "--seed", "kits", "--jobs", 1)
+        assert [game["hands"] for game in games] == [game["hands"] for game in reference.games()]
+
+
+def built(workshop, folder):
+    shelf, submission = Shelf(workshop.arena.home), stage(folder, folder.parent)
+    shelf.freeze(submission.folder, submission.digest)
+    return shelf.program(submission.digest, submission.name, sandboxed=True)
+
+
+@contextmanager
+def by_hand(program, installed, **settings):
+    """Start a built bot from a shell whose proxy is a socket that nothing may call."""
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        names = ("http_proxy", "https_proxy", "grpc_proxy", "HTTP_PROXY", "HTTPS_PROXY")
+        settings |= dict.fromkeys(names, f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        settings |= environment.for_play(1 << 30) | {"PATH": f"{installed}:{os.environ['PATH']}"}
+        output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        options = {"cwd": program.folder, "env": settings, "start_new_session": True, **output}
+        with subprocess.Popen(program.run, shell=True, **options) as bot:
+            try:
+                yield bot
+            finally:
+                with suppress(ProcessLookupError):
+                    os.killpg(bot.pid, signal.SIGKILL)
+        assert not select.select([proxy], [], [], 0)[0], "the bot called the proxy"
+
+
+@contextmanager
+def referee(*responses):
+    """A server that welcomes a bot, sends it `responses`, and queues up all that it says."""
+    heard = SimpleQueue()
+
+    def play(requests, _context):
+        heard.put(next(requests))
+        yield pb.PlayResponse(welcome=pb.Welcome(rules=rules_message(PRESETS["standard"]), tables=128))
+        yield from responses
+        for request in requests:
+            heard.put(request)
+
+    handler = grpc.stream_stream_rpc_method_handler(play, pb.PlayRequest.FromString, pb.PlayResponse.SerializeToString)
+    server = grpc.server(ThreadPoolExecutor(1), [grpc.method_handlers_generic_handler(SERVICE, {METHOD: handler})])
+    port = server.add_insecure_port("127.0.0.1:0")
+    server.start()
+    try:
+        yield f"127.0.0.1:{port}", heard
+    finally:
+        server.stop(None).wait()
+
+
+def discard_prompt(number, time_left_ms, seed=1):
+    prompt = View.from_text("Ac 2c 3c 7d 7h 7s Qc Qh Ks 4s 2d", seed=seed)._prompt
+    prompt.id, prompt.table, prompt.time_left_ms = number, number, time_left_ms
+    return prompt
+
+
+def self_signed(stem: Path):
+    certificate, key = stem.with_suffix(".pem"), stem.with_suffix(".key")
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=referee -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    return certificate, key
