@@ -40,6 +40,7 @@ class Bridge:
         self._answers: list[pb.Answer] = []
         self._since = monotonic()  # When the referee's present wait began.
         self._move_time = inf
+        self._started = False
         self._in_step = True
         self._caught_unflushed = False
         self._has_answered = False
@@ -70,6 +71,7 @@ class Bridge:
                 _log(f"ignored at start-up: {lines.stray(bytes(program.output))}")
             program.output.clear()
             if reading:
+                self._started = True
                 return
             if monotonic() > hint_at:
                 _log("still waiting for the program to start reading its stdin")
@@ -91,6 +93,9 @@ class Bridge:
     def _answer(self, prompt: pb.Prompt) -> pb.Answer:
         if len(self._faults) >= _HOPELESS and not self._has_answered:
             return lines.resignation(self._faults[-1])
+        if not self._started:
+            self._flush()
+            self.await_start()
         line = lines.decision_line(prompt, self._rules, self._hand_ends.pop(prompt.table, ()))
         try:
             answer = lines.read_answer(self._ask(line, prompt))
@@ -159,7 +164,7 @@ class Bridge:
         self._flush()
         program, self._program = self._program, Program(self._command)
         program.stop()
-        self._in_step = True
+        self._started, self._in_step = False, True
         self.await_start(self._since + self._move_time / 2)
 
     def _flush_if_due(self) -> None:

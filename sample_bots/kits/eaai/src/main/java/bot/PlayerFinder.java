@@ -27,7 +27,9 @@ final class PlayerFinder {
         }
         List<Class<?>> all = players(loader, folders);
         List<Class<?>> wanted = all.stream()
-                .filter(type -> name.isEmpty() ? !SAMPLES.contains(type.getSimpleName()) : type.getSimpleName().equals(name))
+                .filter(type -> name.isEmpty()
+                        ? !SAMPLES.contains(type.getSimpleName())
+                        : type.getSimpleName().equals(name))
                 .toList();
         if (wanted.size() != 1) {
             String problem;

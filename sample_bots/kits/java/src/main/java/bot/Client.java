@@ -78,6 +78,8 @@ final class Client implements StreamObserver<PlayResponse> {
     private static ManagedChannel channel(String address) throws IOException {
         // Java's own sockets serve on every system, and spare each start the unpacking of a native library.
         System.setProperty("io.grpc.netty.shaded.io.netty.transport.noNative", "true");
+        // Or Netty looks for a network card to name its channels after, and warns that a sandbox has none.
+        System.setProperty("io.grpc.netty.shaded.io.netty.machineId", "02:00:00:00:00:00");
         String authority = System.getenv().getOrDefault("ARENA_TLS_CA", "");
         ChannelCredentials credentials = authority.isEmpty()
                 ? InsecureChannelCredentials.create()
@@ -91,9 +93,10 @@ final class Client implements StreamObserver<PlayResponse> {
                     .withOption(ChannelOption.SO_KEEPALIVE, null)
                     .overrideAuthority("localhost");
         } else {
-            builder = NettyChannelBuilder.forTarget("dns:///" + address.replace("[", "%5B").replace("]", "%5D"), credentials);
+            String escaped = address.replace("[", "%5B").replace("]", "%5D"); // An IPv6 address has brackets.
+            builder = NettyChannelBuilder.forTarget("dns:///" + escaped, credentials);
         }
-        return builder.proxyDetector(target -> null)
+        return builder.proxyDetector(server -> null)
                 .maxInboundMessageSize(Integer.MAX_VALUE)
                 .disableRetry()
                 .directExecutor()

@@ -1,0 +1,184 @@
+import json
+import re
+import shutil
+
+import pytest
+
+from arena.protocol import codec
+from arena.protocol.v1 import referee_pb2 as pb
+from arena.rules import PRESETS, parse_cards
+from arena.sdk import stdio
+from arena.sdk.stdio_lines import BadLineError, decision_line, read_answer, rules_object
+from arena.sdk.typed_in import typed_in_prompt
+from tests.harness import ROOT
+
+pytestmark = pytest.mark.skipif(not shutil.which("perl"), reason="the programs are in Perl")
+
+TEN = "Ac 2c 3c 7d 7h 7s Jh Qh Kh 4s"
+DRAW = """print qq({"move": "draw"}\\n);"""
+RULES = codec.rules_message(PRESETS["standard"])
+
+
+def prompt(number=1, hand=TEN, pile="9d", history="", offer=False):
+    message = typed_in_prompt(hand, pile, None, offer, history, 10, True)
+    message.id = message.table = number
+    return message
+
+
+def each_line(body, before="$| = 1;"):
+    """A Perl program that runs `body` for each decision, with its table in $t."""
+    return f'{before} while (<STDIN>) {{ my ($t) = /"table":(\\d+)/; {body} }}'
+
+
+def replies(source, *updates, tables=3, move_time=60):
+    """What the bridge sends, as one list of answers for each reply."""
+    updates = updates or [pb.Update(prompts=[prompt(number + 1) for number in range(tables)])]
+    welcome = pb.PlayResponse(welcome=pb.Welcome(rules=RULES, move_time_ms=int(move_time * 1000)))
+    sent = []
+    with stdio.Bridge(["perl", "-e", source]) as bridge:
+        bridge.await_start()
+        bridge.play([welcome, *(pb.PlayResponse(update=update) for update in updates)], sent.append)
+    return [list(request.reply.answers) for request in sent]
+
+
+def outcomes(*args, **options):
+    """For each prompt in turn, `draw` or why it resigned."""
+    answers = [answer for reply in replies(*args, **options) for answer in reply]
+    assert [answer.prompt_id for answer in answers] == list(range(1, len(answers) + 1))
+    return ["draw" if answer.action == pb.ACTION_DRAW else answer.reason for answer in answers]
+
+
+def test_a_decision_is_one_line_with_the_documented_keys():
+    message = prompt(7, f"{TEN} 9c", "9d Ks", "opponent draw, opponent discard Ks")
+    end = pb.HandEnd(outcome=pb.OUTCOME_GIN, opponent_melds=[pb.Meld(cards=parse_cards("5c 5d 5h"))])
+    line = decision_line(message, rules_object(RULES), [end])
+    position = json.loads(line)
+    assert line.count(b"\n") == 1 and line.endswith(b"\n")
+    assert (position["table"], position["decision"]) == (7, "discard")
+    assert (position["upcard"], position["drawn"], position["pile"]) == (None, "9c", ["9d", "Ks"])
+    assert position["history"] == ["opponent draw", "opponent discard Ks", "me draw 9c"]
+    assert {"move": "knock 9c", "deadwood": 4} in position["legal"]
+    assert position["rules"]["gin_bonus"] == 25 and position["time_left_ms"] is None
+    (shown,) = position["hand_ends"]
+    assert (shown["outcome"], shown["opponent_melds"]) == ("gin", [["5c", "5d", "5h"]])
+    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/stdio.md").read_text()))
+    assert {*position, *shown} <= documented
+
+
+def test_a_showdown_comes_once_with_its_own_table():
+    echo = each_line("""my $n = () = /"outcome"/g; print qq({"move": "resign", "reason": "saw $n"}\\n);""")
+    again = prompt(3)
+    again.table = 2
+    first = pb.Update(hand_ends=[pb.HandEnd(table=2, outcome=pb.OUTCOME_DEAD)], prompts=[prompt(1), prompt(2)])
+    assert outcomes(echo, first, pb.Update(prompts=[again])) == ["saw 0", "saw 1", "saw 0"]
+
+
+def test_a_knock_may_declare_its_melds():
+    answer = read_answer(b'\xef\xbb\xbf{"move": "knock 10H", "melds": [["7d", "7h", "7s"]], "deadwood": 3}\r')
+    assert (answer.action, answer.card) == (pb.ACTION_KNOCK, pb.CARD_TH)
+    assert [list(meld.cards) for meld in answer.melds] == [parse_cards("7d 7h 7s")]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        (b"draw", "stray line on stdout: 'draw'"),
+        (b'{"best": 3}', "stray line"),
+        (b"\xff\x1b" * 500, "stray line"),
+        (b"[" * 50_000, "stray line"),
+        (b'{"move": "discrad Ks"}', "discrad Ks"),
+        (b'{"move": "discard"}', "copy one from legal"),
+        (b'{"move": {"move": "draw"}}', "copy one from legal"),
+        (b'{"move": "knock Ks", "melds": [[1, 2, 3]]}', "melds are not lists of cards"),
+        (b'{"move": "knock Ks", "melds": ["7d", "7h", "7s"]}', "melds are not lists of cards"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_line_that_is_no_answer_is_explained_within_a_reason(line, words):
+    with pytest.raises(BadLineError, match=words) as caught:
+        read_answer(line)
+    assert len(str(caught.value)) <= 200
+
+
+def test_more_lines_than_a_pipe_holds_do_not_deadlock():
+    long_game = ", ".join(["opponent take 9h, opponent discard 9h"] * 2000)
+    update = pb.Update(prompts=[prompt(1, history=long_game), *map(prompt, range(2, 129))])
+    assert outcomes(each_line(f'print STDERR "x" x 2000; print "\\n"; {DRAW}'), update) == ["draw"] * 128
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'print "thinking\\n" if $t == 2; {DRAW}',
+        """print qq({"move": "draw"}\\n) . ($t == 2 ? "thinking\\n" : "");""",
+        f'print "thinking" while $t == 2; {DRAW}',
+    ],
+    ids=["before", "after", "endless"],
+)
+def test_a_stray_line_costs_its_own_game_and_names_the_cure(body, capfd):
+    first, second, third = outcomes(each_line(body))
+    assert (first, third) == ("draw", "draw")
+    assert "stray line on stdout: 'thinking" in second and "stderr" in second
+    assert second in capfd.readouterr().err
+
+
+def test_a_banner_at_start_up_is_only_logged(capfd):
+    assert outcomes(each_line(DRAW, '$| = 1; print "Welcome\\n";')) == ["draw"] * 3
+    assert "stray line on stdout: 'Welcome'" in capfd.readouterr().err
+
+
+def test_an_answer_meant_for_another_decision_does_not_shift_the_rest():
+    twice = each_line(
+        f"""if ($t == 1) {{ print qq({{"move": "pass"}}\\n); sleep 1; print "late\\n" }} else {{ {DRAW} }}"""
+    )
+    assert outcomes(twice) == ["", "draw", "draw"]
+
+
+def test_a_forgotten_flush_is_named_and_is_not_waited_for_at_every_table(capfd):
+    reasons = outcomes(each_line(DRAW, before=""), tables=500, move_time=2)
+    assert len(reasons) == 500 and all("Flush stdout after each answer" in reason for reason in reasons)
+    log = capfd.readouterr().err
+    assert 1 <= log.count("Flush stdout") <= 10
+
+
+def test_a_forgotten_newline_costs_its_own_game():
+    first, second, third = outcomes(each_line("""print qq({"move": "draw"}), $t == 2 ? "" : "\\n";"""), move_time=1)
+    assert (first, third) == ("draw", "draw") and "newline" in second
+
+
+@pytest.mark.parametrize("reads_ahead", [False, True])
+def test_a_slow_program_is_not_accused_and_delays_no_other_answer(reads_ahead, capfd):
+    source = each_line(f"sleep 2 if $t == 2; {DRAW}")
+    if reads_ahead:
+        source = "open STDIN, '-|', 'cat';" + source
+    sent = replies(source, move_time=0.5)
+    assert [answer.prompt_id for answer in sent[0]] == [1]
+    assert [answer.action for reply in sent for answer in reply] == [pb.ACTION_DRAW] * 3
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "words"),
+    [
+        ([], 2, "name the program"),
+        (["no-such-interpreter"], 127, "cannot be started"),
+        (["perl", "-e", "exit 3"], 3, "exited with status 3"),
+        (["perl", "-e", "1"], 0, "must go on reading"),
+        (["perl", "-e", "kill 9, $$"], 137, "killed by signal 9"),
+        (["perl", "-e", "fork and exit 4; sleep 1"], 4, "exited with status 4"),
+    ],
+)
+def test_a_program_that_cannot_start_ends_the_bridge_before_hello(command, status, words, capfd):
+    assert stdio.main(command) == status
+    assert words in capfd.readouterr().err
+
+
+def test_the_example_plays_and_a_death_costs_one_game_and_start_up_is_free(arena):
+    # It dies at a position that only one game of the pair meets: the first offer to the non-dealer.
+    source = (ROOT / "sample_bots/kits/stdio/bot.pl").read_text()
+    fault = "kill 9, $$ if $position->{hand_number} == 1 && !@{ $position->{history} };\n    my @legal"
+    source = source.replace("my @legal", fault).replace("$| = 1;", "$| = 1; sleep 3;")
+    bot = arena.bot("camel", run="python -m arena.sdk.stdio perl bot.pl", **{"bot.pl": source})
+    arena("match", bot, "random", "--games", 2, "--move-time", 2, "--seed", "stdio", "--rules", "matchplay")
+    results = {(game["ending"], game["bots"][game["winner"]].partition("@")[0]) for game in arena.games()}
+    assert results == {("crash", "random"), ("played", "camel")}
