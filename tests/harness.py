@@ -88,3 +88,9 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return value
+
+
+def field_of_bots(arena, count):
+    """Folders of `count` bots that play as `simple` does, each with content of its own."""
+    source = (ROOT / "sample_bots/simple/bot.py").read_text()
+    return [arena.bot(f"bot{number:02}", f"{source}# {number}\n") for number in range(count)]

@@ -14,8 +14,9 @@ from arena.errors import ArenaError
 
 
 def run() -> int:
-    for module in pkgutil.iter_modules(commands.__path__):
-        import_module(f"{commands.__name__}.{module.name}")
+    modules = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for name in [asked for asked in sys.argv[1:2] if asked in modules] or modules:
+        import_module(f"{commands.__name__}.{name}")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

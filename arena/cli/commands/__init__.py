@@ -1,1 +1,1 @@
-"""One module for each command or family of commands. Every module here is imported, and adds its own."""
+"""One module for each command, named after it, so that a command loads only what it needs."""

@@ -1,0 +1,83 @@
+"""Plays real bot processes over real gRPC from inside the test, without the cost of starting the command."""
+
+import asyncio
+import os
+from collections import Counter
+from dataclasses import dataclass
+from math import inf
+
+import pytest
+
+from arena.bots import sandbox
+from arena.bots.endpoint import Endpoint
+from arena.bots.intake import content_hash
+from arena.bots.registry import SAMPLES
+from arena.bots.shelf import Shelf
+from arena.referee.conditions import Conditions
+from arena.rules import PRESETS
+from arena.store.tournaments import Pairing
+from arena.store.versions import Version
+from arena.tournament.play import UnitPlay
+from arena.tournament.schedule import Run
+from arena.tournament.unit import Logged, Played, Unit
+
+needs_sandbox = pytest.mark.skipif(bool(sandbox.problem()) and not os.environ.get("CI"), reason=f"{sandbox.problem()}")
+with_and_without_sandbox = pytest.mark.parametrize("mode", [pytest.param("require", marks=needs_sandbox), "off"])
+
+RAW = """
+import os, signal, sys, time
+from arena.protocol.v1 import referee_pb2 as pb
+from arena.sdk.client import connect
+
+def reply(*prompts, **changes):
+    def answer(p):
+        best = min(range(len(p.legal_actions)), key=lambda at: (p.legal_deadwood[at], -p.legal_actions[at]))
+        return {"prompt_id": p.id, "action": p.legal_actions[best], "card": p.legal_cards[best], **changes}
+    return pb.PlayRequest(reply={"answers": map(answer, prompts)})
+
+with connect(128) as (responses, send):
+    for response in responses:
+        if prompts := response.update.prompts:
+            %s
+"""
+"""A bot without the SDK's manners: fill in what it does with `prompts`, given `send` and `reply`."""
+
+
+@dataclass
+class Duel:
+    games: list
+    log: str
+
+    @property
+    def faults(self):
+        """How many games the bot under test, in seat 0, lost by each fault. Its opponent must lose none so."""
+        assert not [game.reason for game in self.games if game.reason and game.winner == 0]
+        return Counter(game.ending for game in self.games if game.reason)
+
+    @property
+    def reason(self):
+        return next(game.reason for game in self.games if game.reason)
+
+
+def duel(folder, opponent=SAMPLES / "simple", games=2, rules="first-to-knock", **conditions):
+    shelf, bots, events = Shelf(folder.parent / "shelf"), [], []
+    for number, source in enumerate((folder, opponent)):
+        bots.append(Version(number, f"bot{number}", 1, content_hash(source), False, ""))
+        shelf.freeze(source, bots[-1].digest)
+    unit = Unit(
+        rules=PRESETS[rules],
+        conditions=Conditions(**{"sandboxed": not sandbox.problem(), **conditions}),
+        secret=b"duel",
+        mirrored=True,
+        pairings={0: Pairing(0, 0, 0, tuple(bots), "a/b", ())},
+        runs=(Run(0, 0, range(games)),),
+        out={},
+        shelf=shelf.root,
+        endpoint=Endpoint(),
+        budget=inf,
+    )
+    asyncio.run(UnitPlay(unit, events.append).run())
+    played = sorted(game for event in events if isinstance(event, Played) for game in event.games)
+    assert [game.pair for game in played] == list(range(games))
+    log = b"".join(event.text for event in events if isinstance(event, Logged) and event.version == 0)
+    return Duel(played, log.decode(errors="replace"))
