@@ -12,18 +12,21 @@ setup: $(VENV)/.has-arena
 demo: setup
 	$(BIN)/arena tournament random simple patient --games 100
 
+# Many tests wait on sleeping bots, so more of them run at once than there are cores.
 test: $(VENV)/.has-test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n 4
 
-test-kits: $(VENV)/.has-test
+test-kits: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/pytest -q -m kits -n 2
 
 lint: $(VENV)/.has-lint $(VENV)/.has-test $(STUB_TOOLS)/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	cd sample_bots/expert && ../../$(BIN)/mypy --strict --config-file= --cache-dir=../../.mypy_cache/expert .
 	$(BIN)/lint-imports
 	$(BIN)/buf lint protos
+	$(BIN)/buf breaking protos --against tests/protocol/released/v1.binpb
 	fresh=$$(mktemp -d) && scripts/stubs.sh $(STUB_TOOLS) $$fresh && \
 	  diff -r -x __init__.py -x __pycache__ $$fresh/arena/protocol/v1 arena/protocol/v1; \
 	  status=$$?; rm -rf $$fresh; [ $$status = 0 ] || { echo "The stubs are stale: run make stubs."; exit 1; }
