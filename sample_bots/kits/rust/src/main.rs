@@ -1,0 +1,73 @@
+//! Plumbing: the gRPC stream to the referee. Your code goes in strategy.rs.
+
+mod game;
+mod strategy;
+mod tables;
+mod tls;
+
+use std::{env, error::Error, process::ExitCode};
+
+use tokio_stream::wrappers::UnboundedReceiverStream;
+use tonic::transport::Endpoint;
+
+use game::pb::{self, play_request, play_response, referee_service_client::RefereeServiceClient};
+
+const TABLES: u32 = 128;
+
+fn main() -> ExitCode {
+    let (Some(address), Some(token)) = (setting("ARENA_ADDRESS"), setting("ARENA_TOKEN")) else {
+        eprintln!("This is a bot, and the arena starts it: try `arena check` with its folder.");
+        return ExitCode::FAILURE;
+    };
+    // The worker sends replies while this thread goes on thinking.
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    let runtime = runtime.worker_threads(1).enable_all().build();
+    let runtime = runtime.expect("cannot start a thread");
+    let Err(error) = runtime.block_on(play(&address, token)) else {
+        return ExitCode::SUCCESS;
+    };
+    eprint!("Cannot play with the referee at {address}");
+    for cause in std::iter::successors(Some(&*error), |&cause| cause.source()) {
+        eprint!(": {cause}");
+    }
+    eprintln!();
+    ExitCode::FAILURE
+}
+
+fn setting(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+async fn play(address: &str, token: String) -> Result<(), Box<dyn Error>> {
+    let endpoint = match setting("ARENA_TLS_CA") {
+        _ if address.starts_with("unix:") => Endpoint::from_shared(address.to_owned())?,
+        Some(authority) => tls::endpoint(address, &authority)?,
+        None => Endpoint::from_shared(format!("http://{address}"))?,
+    };
+    let client = RefereeServiceClient::new(endpoint.connect().await?);
+    let mut client = client.max_decoding_message_size(usize::MAX);
+
+    let (outbox, requests) = tokio::sync::mpsc::unbounded_channel();
+    // Sending fails only when the stream has ended, and the next read says why.
+    let send = |kind| drop(outbox.send(pb::PlayRequest { kind: Some(kind) }));
+    send(play_request::Kind::Hello(pb::Hello {
+        token,
+        tables: TABLES,
+    }));
+    let call = client.play(UnboundedReceiverStream::new(requests));
+    let mut responses = call.await?.into_inner();
+
+    let mut tables = tables::Tables::default();
+    while let Some(response) = responses.message().await? {
+        match response.kind {
+            Some(play_response::Kind::Welcome(welcome)) => {
+                tables.rules = welcome.rules.unwrap_or_default();
+            }
+            Some(play_response::Kind::Update(update)) => {
+                tables.update(update, |reply| send(play_request::Kind::Reply(reply)));
+            }
+            None => {} // A kind from a later version of the protocol.
+        }
+    }
+    Ok(())
+}
