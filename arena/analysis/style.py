@@ -60,8 +60,15 @@ class Style:
         return self.record.tally.dead_hands / max(1, self.record.tally.hands)
 
 
-def style(store: Store, version: Version, *, rule_set: int | None = None, tournament: int | None = None) -> Style:
-    """Over its games of every kind, rated or not, or those under one rule set or in one tournament."""
+def style(
+    store: Store,
+    version: Version,
+    *,
+    rule_set: int | None = None,
+    tournament: int | None = None,
+    opponent: int | None = None,
+) -> Style:
+    """Over its games of every kind, rated or not, or those under one rule set, in one tournament or with one bot."""
     with store.reading():
         every, known = {one.id: one for one in tournaments.every(store)}, versions.by_id(store)
         meetings = [
@@ -69,6 +76,7 @@ def style(store: Store, version: Version, *, rule_set: int | None = None, tourna
             for meeting in tallies.of_version(store, version.id)
             if meeting.mine.games
             and tournament in (None, meeting.tournament)
+            and opponent in (None, meeting.opponent)
             and rule_set in (None, every[meeting.tournament].rule_set)
         ]
         played_in = sorted({meeting.tournament for meeting in meetings})
@@ -77,7 +85,7 @@ def style(store: Store, version: Version, *, rule_set: int | None = None, tourna
     for one in meetings:
         sides[one.opponent].append(side_of(every[one.tournament], pairings[one.pairing], one.side, one.mine))
     record = record_of([side for some in sides.values() for side in some])
-    opponents = [(known[opponent], record_of(some)) for opponent, some in sides.items()]
+    opponents = [(known[other], record_of(some)) for other, some in sides.items()]
     return Style(
         version=version,
         tournaments=tuple(every[number] for number in played_in),

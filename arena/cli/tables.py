@@ -52,6 +52,7 @@ def print_table(
     title: str = "",
     notes: Sequence[str] = (),
     empty: str = "",
+    gap: int = 2,
 ) -> None:
     """`notes` go under the table, for people only. `empty` says, on stderr, what to do when there are no rows."""
     if form is Format.json:
@@ -61,7 +62,10 @@ def print_table(
     elif rows:
         columns = [column for column in columns if not column.optional or any(column.text(row) for row in rows)]
         cells = [[column.text(row) for column in columns] for row in rows]
-        (_print_markdown if form is Format.markdown else _print_aligned)(title, columns, cells, notes)
+        if form is Format.markdown:
+            _print_markdown(title, columns, cells, notes)
+        else:
+            _print_aligned(title, columns, cells, notes, gap)
     if not rows and empty:
         note(empty)
 
@@ -70,7 +74,14 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
 
 
-def _print_aligned(title: str, columns: Sequence[Column], cells: list[list[str]], notes: Sequence[str]) -> None:
+def print_sentence(text: str, form: Format) -> None:
+    """A line of prose for people, after a table."""
+    say(f"\n{_markdown(text) if form is Format.markdown else text}")
+
+
+def _print_aligned(
+    title: str, columns: Sequence[Column], cells: list[list[str]], notes: Sequence[str], gap: int
+) -> None:
     from rich.cells import cell_len
 
     lines = [[column.title for column in columns], *cells]
@@ -83,7 +94,7 @@ def _print_aligned(title: str, columns: Sequence[Column], cells: list[list[str]]
         for column, width, text in zip(columns, widths, line, strict=True):
             padding = " " * (width - cell_len(text))
             parts.append(text + padding if column.left else padding + text)
-        typer.secho("  ".join(parts).rstrip(), bold=number == 0 or None)
+        typer.secho((" " * gap).join(parts).rstrip(), bold=number == 0 or None)
     if notes:
         say("\n" + "\n".join(notes))
 
@@ -112,9 +123,9 @@ def _print_csv(rows: Sequence[Row]) -> None:
     csv.writer(sys.stdout, lineterminator="\n").writerows(lines)
 
 
-# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
+# What a spreadsheet would run as a formula, or turn into a number, a date, a time, an error or a truth value.
 _NOT_TEXT = re.compile(
-    r"""[=+\-@'] | [\d\s.,:/%$eE+-]*\d[\d\s.,:/%$eE+-]*$ | (true|false)$
+    r"""[=+\-@'\#] | [\d\s.,:/%$€£()eE+-]*\d[\d\s.,:/%$€£()eE+-]*(?:[ap]m?)?$ | (true|false)$
     | (\d+[\s-]*)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?
       (?(2)[\s-]*\d*|[\s-]*\d+)$""",
     re.VERBOSE | re.IGNORECASE,

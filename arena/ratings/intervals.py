@@ -1,7 +1,7 @@
 """A win rate's 95% interval, when games come in pairs that share their luck. docs/statistics.md gives the method."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 from statistics import NormalDist
 
@@ -20,6 +20,8 @@ class Sample:
     games: int = 0
     points: float = 0
     variance: float = 0
+    cluster: int = 2
+    """The most games that were played on one set of deals."""
 
     @property
     def rate(self) -> float:
@@ -29,7 +31,7 @@ class Sample:
     def design_effect(self) -> float:
         """The variance as a share of what independent games would have. Mirroring brings it below 1."""
         rate = min(1.0, max(0.0, self.rate))
-        return (self.variance + DOUBT) / (self.games * rate * (1 - rate) + DOUBT / 2)
+        return min(self.cluster, (self.variance + DOUBT) / (self.games * rate * (1 - rate) + DOUBT / 2))
 
     def interval(self) -> tuple[float, float]:
         """Wilson's score interval, on the number of independent games that the sample is worth."""
@@ -42,13 +44,13 @@ class Sample:
 
     def reversed(self) -> "Sample":
         """The same games from the opponent's side."""
-        return Sample(self.games, self.games - self.points, self.variance)
+        return replace(self, points=self.games - self.points)
 
 
 def of_pairs(counts: Iterable[tuple[float, int]], lone_games: int = 0, lone_points: float = 0) -> Sample:
     """One pairing's sample, from each number of points that a pair scored and how many pairs scored it.
 
-    Lone games are those whose other leg is still to be played. They count as coin tosses, the most they can vary.
+    Lone games are those whose other leg is still to be played.
     """
     counts = list(counts)
     pairs, points = sum(count for _, count in counts), sum(score * count for score, count in counts)
@@ -56,10 +58,14 @@ def of_pairs(counts: Iterable[tuple[float, int]], lone_games: int = 0, lone_poin
         variance = sum(count * (score - points / pairs) ** 2 for score, count in counts) * pairs / (pairs - 1)
     else:
         variance = (points - 1) ** 2 if pairs else 0.0  # One pair shows no spread, so measure it from an even split.
-    return Sample(2 * pairs + lone_games, points + lone_points, variance + lone_games / 4)
+    if lone_games:
+        variance += lone_points * (lone_games - lone_points) / (lone_games - 1) if lone_games > 1 else 0.25
+    return Sample(2 * pairs + lone_games, points + lone_points, variance)
 
 
 def combined(samples: Sequence[Sample], *, same_deals: bool = False) -> Sample:
     """The sum of independent samples. On the same deals, luck is taken to add up as badly as it can."""
     variance = sum(sqrt(one.variance) for one in samples) ** 2 if same_deals else sum(one.variance for one in samples)
-    return Sample(sum(one.games for one in samples), sum(one.points for one in samples), variance)
+    clusters = [one.cluster for one in samples] or [2]
+    cluster = sum(clusters) if same_deals else max(clusters)
+    return Sample(sum(one.games for one in samples), sum(one.points for one in samples), variance, cluster)

@@ -5,15 +5,19 @@ from dataclasses import asdict
 from typing import Any
 
 from arena.referee.dealing import game_key
-from arena.store import games, tournaments
+from arena.store import games, tournaments, versions
 from arena.store.database import Store
 from arena.store.tournaments import Tournament
 
 
-def export_games(store: Store, tournament: Tournament) -> Iterator[dict[str, Any]]:
-    """Stream a tournament in schedule order. Until it finishes, its secret and all that names a card is withheld."""
+def export_games(store: Store, tournament: Tournament, *, private: bool = False) -> Iterator[dict[str, Any]]:
+    """Stream a tournament in schedule order. Until it finishes, its secret and all that names a card is withheld.
+
+    With `private` nothing is withheld, and the caller must show none of it.
+    """
     pairings = tournaments.pairings(store, tournament.id)
-    shown = tournament.finished
+    known = versions.by_id(store)
+    shown = tournament.finished or private
     shared = {
         "rules": asdict(tournament.rules),
         "kind": tournament.kind,
@@ -26,7 +30,7 @@ def export_games(store: Store, tournament: Tournament) -> Iterator[dict[str, Any
     for game in games.of_tournament(store, tournament, hands=shown):
         record = game.record
         pairing = pairings[record.pairing]
-        bots = pairing.bots[record.leg], pairing.bots[1 - record.leg]
+        bots = [known[bot] for bot in game.bots]
         yield {
             "id": game.id,
             "tournament": tournament.id,

@@ -26,7 +26,7 @@ def resume(
     scheduler: SchedulerOption = None,
     form: FormatOption = Format.table,
 ) -> None:
-    """Finish an interrupted tournament, with the bots, rules and limits it began with."""
+    """Finish an interrupted tournament, match or comparison, with the bots, rules and limits it began with."""
     venue = running.Venue(jobs, scheduler)
     with Store(Home.from_environment()) as store:
         found = _newest_unfinished(store) if number is None else tournaments.get(store, number)
@@ -39,7 +39,12 @@ def resume(
                 note(f"Nothing to resume: tournament {tournament.id} is finished.")
                 return
             _prepare(store, tournament, venue)
-            report(store, running.play(store, tournament, venue), form)
+            if tournament.kind == "compare":
+                from arena.cli.verdicts import play_to_verdict
+
+                play_to_verdict(store, tournament, venue, form)
+            else:
+                report(store, running.play(store, tournament, venue), form)
 
 
 def _newest_unfinished(store: Store) -> Tournament | None:
