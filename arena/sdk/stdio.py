@@ -19,7 +19,7 @@ from arena.sdk.tables import FLUSH_SECONDS
 
 _TABLES = 128
 _PATIENCE = 0.85  # Of the time allowed, before a silent program is looked into. The rest is for finding the cause.
-_SHORT_PATIENCE = 0.1  # Seconds, for a program that has already been caught not flushing.
+_SHORT_PATIENCE = 0.1  # Seconds, for a program that seems not to flush.
 _PROMPTLY = 0.5  # Seconds from the end of its input within which a program's output was already written.
 _HOPELESS = 10  # Faults from a program that has never given an answer, after which it is not asked again.
 _HINT_AFTER = 5.0
@@ -42,7 +42,7 @@ class Bridge:
         self._move_time = inf
         self._started = False
         self._in_step = True
-        self._caught_unflushed = False
+        self._suspected = False
         self._has_answered = False
         self._faults: list[str] = []
 
@@ -101,7 +101,7 @@ class Bridge:
             answer = lines.read_answer(self._ask(line, prompt))
             if self._program.output:
                 raise lines.stray(bytes(self._program.output))
-            self._has_answered = True
+            self._has_answered |= self._in_step
             self._in_step &= lines.is_listed(answer, prompt)  # It may have been meant for another decision.
         except BadLineError as error:
             _log(f"resigning the game at table {prompt.table}: {error}")
@@ -133,12 +133,13 @@ class Bridge:
 
     def _is_overdue(self, asked: float, allowed: float) -> bool:
         now = monotonic()
-        return now - self._since > allowed * _PATIENCE or (self._caught_unflushed and now - asked > _SHORT_PATIENCE)
+        return now - self._since > allowed * _PATIENCE or (self._suspected and now - asked > _SHORT_PATIENCE)
 
     def _look_into_silence(self, line: bytes, promptly: float) -> bytes:
         """It is reading, yet has not answered. Ending its input makes it exit, and so empty its buffers.
 
-        One that reads ahead while it thinks goes on thinking instead, and its answer counts when it comes.
+        One that reads ahead while it thinks goes on thinking instead, and its answer counts when it comes. It might
+        happen to finish just then, so it takes a second such answer, after a much shorter wait, to accuse it.
         """
         program, self._in_step = self._program, False
         problem = _UNFINISHED if program.output else _UNFLUSHED
@@ -151,11 +152,13 @@ class Bridge:
         except ProgramEndedError:
             if monotonic() > deadline:
                 raise
-            self._caught_unflushed = bool(program.output) or not self._has_answered
+            self._suspected = bool(program.output) or not self._has_answered
             raise BadLineError(problem) from None
-        self._caught_unflushed = monotonic() <= deadline
-        if self._caught_unflushed:
-            raise BadLineError(problem)
+        was_suspected, self._suspected = self._suspected, monotonic() <= deadline
+        if self._suspected:
+            if was_suspected or problem is _UNFINISHED:
+                raise BadLineError(problem)
+            _log("an answer came only when stdin was closed, so the next silence will be looked into sooner")
         program.output.clear()  # Its answer to the repeated line.
         return reply
 

@@ -135,10 +135,15 @@ def test_an_answer_meant_for_another_decision_does_not_shift_the_rest():
 
 
 def test_a_forgotten_flush_is_named_and_is_not_waited_for_at_every_table(capfd):
-    reasons = outcomes(each_line(DRAW, before=""), tables=500, move_time=2)
-    assert len(reasons) == 500 and all("Flush stdout after each answer" in reason for reason in reasons)
-    log = capfd.readouterr().err
-    assert 1 <= log.count("Flush stdout") <= 10
+    reasons = outcomes(each_line(DRAW, before=""), tables=100, move_time=2)
+    assert len(reasons) == 100 and "Flush stdout after each answer" in reasons[-1]
+    assert set(reasons) == {"draw", reasons[-1]}  # The first late answer gets the benefit of the doubt.
+    assert 1 <= capfd.readouterr().err.count("Flush stdout") < 20
+
+
+def test_a_program_that_finishes_just_as_its_input_is_closed_is_not_accused():
+    coincidence = each_line(f"if ($t == 1) {{ 1 while <STDIN> }} {DRAW}")
+    assert outcomes(coincidence, move_time=1) == ["draw"] * 3
 
 
 def test_a_forgotten_newline_costs_its_own_game():

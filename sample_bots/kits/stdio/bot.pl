@@ -7,40 +7,48 @@ use JSON::PP;
 # Flush after every print, or the answer stays in a buffer. Debug with `warn`: stdout is only for answers.
 $| = 1;
 
-# Returns the text of one of the legal moves. Each comes with the deadwood that it leaves.
+my $WORTH_TAKING  = 7;    # The deadwood that an upcard must save. Taking it shows your hand and gives up a draw.
+my $WORTH_KEEPING = 1;    # The deadwood worth carrying for each card that another could meld with.
+
+# Returns one of the legal moves, such as { move => "discard Ks", deadwood => 23 }.
 sub decide {
     my ($position) = @_;
     my @legal = @{ $position->{legal} };
 
-    if ($position->{decision} eq 'discard') {
-        # Leave the least deadwood, and end the hand as soon as we may.
-        my %order = (big_gin => 0, knock => 1, discard => 2);
-        my $urgency = sub { $order{ (split ' ', $_[0]{move})[0] } };
-        my ($best) = sort { $a->{deadwood} <=> $b->{deadwood} or $urgency->($a) <=> $urgency->($b) } @legal;
-        return $best->{move};
+    if ($position->{decision} ne 'discard') {
+        my ($take, $decline) = @legal;    # To decline is to draw, or to pass at the opening offer.
+        return $take if $take->{deadwood} <= $position->{knock_limit};
+        return $decline->{deadwood} - $take->{deadwood} >= $WORTH_TAKING ? $take : $decline;
     }
 
-    # Take the upcard if it makes a meld and lowers our deadwood. Otherwise draw, or pass the opening offer.
-    my ($take, $decline) = @legal;
-    my $wanted = makes_meld($position->{upcard}, $position->{hand}) && $take->{deadwood} < $decline->{deadwood};
-    return $wanted ? $take->{move} : $decline->{move};
+    return $legal[-1] if $legal[-1]{move} eq 'big_gin';
+    my @knocks = sort { $a->{deadwood} <=> $b->{deadwood} } grep { $_->{move} =~ /^knock/ } @legal;
+    return $knocks[0] if @knocks;    # Is it always wise to knock at once?
+
+    my %cost;
+    for my $discard (@legal) {
+        my (undef, $card) = split ' ', $discard->{move};
+        $cost{ $discard->{move} } = $discard->{deadwood} + $WORTH_KEEPING * partners($card, $position->{hand});
+    }
+    my ($best) = sort { $cost{ $a->{move} } <=> $cost{ $b->{move} } } @legal;
+    return $best;
 }
 
-# Whether a card, such as "7h", forms a set or a run with two cards of the hand.
-sub makes_meld {
+# How many cards of the hand have the rank of a card such as "7h", or are next to it in its suit.
+sub partners {
     my ($card, $hand) = @_;
-    my ($rank, $suit) = split //, $card;
-    return 1 if (grep { /^$rank/ } @$hand) >= 2;
-    my %held = map { $_ => 1 } $card, @$hand;
-    my $ranks = join '', map { $_ eq $rank ? '*' : $held{"$_$suit"} ? 'x' : '-' } split //, 'A23456789TJQK';
-    return $ranks =~ /xx\*|x\*x|\*xx/;
+    return scalar grep { abs(rank($_) - rank($card)) == (suit($_) eq suit($card) ? 1 : 0) } @$hand;
 }
+
+sub rank { return 1 + index 'A23456789TJQK', substr $_[0], 0, 1 }
+sub suit { return substr $_[0], 1 }
 
 while (my $line = <STDIN>) {
-    my $answer = eval { +{ move => decide(decode_json($line)) } };
+    my $answer = eval { decide(decode_json($line)) };
     if (!$answer) {    # A bug costs that game and no other.
-        warn $@;
-        $answer = { move => 'resign', reason => "$@" };
+        my $reason = $@ || "decide returned no move\n";
+        warn $reason, "in $line";
+        $answer = { move => 'resign', reason => "$reason" };
     }
     print encode_json($answer), "\n";
 }
