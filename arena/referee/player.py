@@ -46,20 +46,21 @@ class Player:
         if connection is not None:
             await connection.close(wire.update(self.seat.notices, []) if politely else None)
 
-    def due(self) -> int:
+    def due(self) -> float:
         """How many prompts it would be sent now."""
         if self._deaths < _ONE_GAME_AFTER or not self.waiting:
             return len(self.waiting)
-        if self._focus is None or self._focus.record is not None:
-            self._focus = self.waiting[0]
-        return int(self._focus in self.waiting)
+        # While its one game waits on the opponent it goes last, but not never: the opponent may be held likewise.
+        return 1 if self._focus is None or self._focus.record is not None or self._focus in self.waiting else 0.5
 
     def finished_a_game(self) -> None:
         self._deaths = 0
 
     async def take_turn(self) -> list[Table]:
         """Ask what is due until all of it is answered or forfeited. Returns those tables, no longer waiting."""
-        if self._deaths >= _ONE_GAME_AFTER and self._focus is not None:
+        if self._deaths >= _ONE_GAME_AFTER:
+            if self._focus is None or self._focus not in self.waiting:
+                self._focus = self.waiting[0]
             self.waiting.remove(self._focus)
             tables = [self._focus]
         else:

@@ -23,6 +23,12 @@ def _listen(pipe: "Connection[Any, Any]", units: SimpleQueue[Unit]) -> None:
         os._exit(0)  # Each bot's guard sees us go, and ends the bot.
 
 
+def tune_garbage_collector() -> None:
+    """Play makes many short-lived tuples and next to no cycles."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 def serve(pipe: "Connection[Any, Any]") -> None:
     def emit(event: Event) -> None:
         try:
@@ -32,8 +38,7 @@ def serve(pipe: "Connection[Any, Any]") -> None:
 
     units: SimpleQueue[Unit] = SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, units), daemon=True).start()
-    gc.freeze()
-    gc.set_threshold(50_000)  # Play makes many short-lived tuples and next to no cycles.
+    tune_garbage_collector()
     with asyncio.Runner() as runner:  # gRPC ties itself to one loop, so every unit uses the same.
         while True:
             try:

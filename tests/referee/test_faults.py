@@ -3,8 +3,9 @@
 import pytest
 
 from arena.referee.conditions import MIB
+from arena.rules import Card
 from tests.duel import RAW, duel
-from tests.harness import sdk_bot
+from tests.harness import Arena, sdk_bot
 
 NEVER = 100_000  # A time limit that would outlast the test, so that only noticing the fault can end it.
 
@@ -78,8 +79,6 @@ def without_times(game):
 
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
-    from tests.harness import Arena
-
     return duel(Arena(tmp_path_factory.mktemp("sound")).bot("sound", sdk_bot()), games=128).games
 
 
@@ -110,6 +109,14 @@ def test_a_bot_that_keeps_dying_forfeits_the_rest_without_more_restarts(arena):
     assert result.log.count("born") == 5 and "kept failing" in result.games[-1].reason
 
 
+def test_two_bots_that_both_keep_dying_do_not_wait_on_each_other(arena):
+    source = sdk_bot("if len(view.history) > 3 and view.first_upcard.suit == '%s': os._exit(1)")
+    games = duel(arena.bot("one", source % "c"), arena.bot("two", source % "d"), games=16).games
+    for game in games:
+        suit = Card(game.hands[0].deck[20]).suit
+        assert (game.winner if game.reason else None) == {"c": 1, "d": 0}.get(suit)
+
+
 @pytest.mark.parametrize(
     ("run", "ending", "words"),
     [
@@ -137,7 +144,8 @@ def test_starting_slowly_costs_no_thinking_time(arena):
 
 def test_a_spinning_opponent_cannot_run_down_an_honest_clock(arena):
     # 16 sessions of their own, so that no scheduler groups them, against a bot that computes for a third of its clock.
-    spin = "import subprocess\nfor _ in range(16): subprocess.Popen(['sh', '-c', 'while :; do :; done'], start_new_session=True)"
+    spin = "import subprocess\nfor _ in range(16):\n"
+    spin += "    subprocess.Popen('while :; do :; done', shell=True, start_new_session=True)"
     think = "while time.process_time() < began + 0.5: pass"
     honest = arena.bot("honest", sdk_bot(f"began = time.process_time()\nif not view.history:\n    {think}"))
     (game,) = duel(honest, arena.bot("hog", sdk_bot(prelude=spin)), games=1, clock=1.5, move_time=1.5).games
