@@ -30,7 +30,7 @@ from arena.tournament.runner import Runner
 from tests.cluster import Cluster, Node
 from tests.harness import wait_for
 
-GAMES = 2000
+GAMES = 1000
 _REQUESTS = 200
 _IDLE_SECONDS = 8
 
@@ -52,6 +52,10 @@ def measure() -> dict[str, float]:
         figures[f"workers_fed_of_{threads}_threads"] = 1 / load
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return figures | {"coordinator_peak_mb": peak / (1e6 if sys.platform == "darwin" else 1e3)}
+
+
+def _note(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 def _cpu(cluster: Cluster) -> tuple[float, float]:
@@ -87,14 +91,14 @@ def _cost_of_a_game(cluster: Cluster, worker: Node) -> tuple[list[float], float]
             pairs=GAMES // 2,
         )
         tournament = tournaments.create(store, terms, entries.round_robin(bots))
-        executor = ClusterExecutor(cluster.address, cast_of(store, tournament), [], print)
+        executor = ClusterExecutor(cluster.address, cast_of(store, tournament), [], _note)
         wait_for(lambda: executor.events(0.2) or executor.capacity()[1])
         before, began = _cpu(cluster), monotonic()
         while monotonic() - began < _IDLE_SECONDS:
             executor.events(0.2)
         idle = _each(cluster, before, monotonic() - began)
         before, began = _cpu(cluster), monotonic()
-        Runner(store, tournament, executor, SimpleNamespace(progress=lambda *_: None, note=print)).run()
+        Runner(store, tournament, executor, SimpleNamespace(progress=lambda *_: None, note=_note)).run()
         busy, seconds = _each(cluster, before, GAMES), monotonic() - began
     process = psutil.Process(worker.process.pid)
     wait_for(lambda: not process.children())

@@ -11,12 +11,14 @@ import pytest
 
 from arena.bots import sandbox
 from arena.bots.intake import content_hash
+from arena.cli.options import Limits, Sandbox
+from arena.cli.running import Venue
 from arena.errors import ArenaError, InputError
 from arena.home import Home
 from arena.referee.records import Fault
 from arena.store import tournaments
 from arena.store.database import Store
-from arena.tournament.cluster import address, parcels, profile
+from arena.tournament.cluster import address, link, parcels, profile
 from arena.tournament.cluster.relay import relay
 from arena.tournament.export import export_games
 from arena.tournament.unit import Done, GaveUp, Logged
@@ -191,6 +193,18 @@ def test_a_worker_with_other_code_under_the_same_version_is_unfit():
     assert "other code" in profile.Profile(profile.python(), "0" * 64, 1, 1, None).difference()
     assert "Python 2.7" in profile.Profile("2.7", profile.code_hash(), 1, 1, None).difference()
     assert profile.of_this_machine(1, 1).difference() is None
+
+
+@pytest.mark.parametrize(
+    ("mode", "problems", "sandboxed"),
+    [("auto", [None, "none"], True), ("auto", ["none"], False), ("require", ["none"], True), ("off", [None], False)],
+)
+def test_the_workers_and_not_the_coordinator_decide_the_sandbox(monkeypatch, capsys, mode, problems, sandboxed):
+    monkeypatch.setattr(sandbox, "problem", lambda: "the sandbox needs Linux")
+    monkeypatch.setattr(address, "reachable", str)
+    monkeypatch.setattr(link, "survey", lambda _: [profile.Profile("", "", 1, 1, problem) for problem in problems])
+    assert Venue(scheduler="tcp://127.0.0.1:1").conditions(Limits(sandbox=Sandbox(mode))).sandboxed is sandboxed
+    assert ("No sandbox" in capsys.readouterr().err) is (mode == "auto" and not sandboxed)
 
 
 def test_a_large_bot_travels_whole_in_small_parcels(tmp_path):

@@ -58,6 +58,7 @@ class Crew:
 
     async def run(self) -> None:
         """Until cancelled, or until it reports an exception."""
+        self.reports.put(f"Building and trying the bots on the workers of {self._address}...")
         try:
             async with connect(self._address) as link, asyncio.TaskGroup() as group:
                 await self._call_the_roll(link, group)

@@ -91,7 +91,8 @@ class Link:
 @asynccontextmanager
 async def connect(address: str) -> AsyncIterator[Link]:
     for name in ("distributed", "tornado", "asyncio"):  # What matters of theirs is said in the arena's words.
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        logger = logging.getLogger(name)
+        logger.handlers, logger.propagate = [logging.NullHandler()], False
     warnings.filterwarnings("ignore", module="distributed")
     try:
         new_client: Any = distributed.Client
@@ -103,6 +104,7 @@ async def connect(address: str) -> AsyncIterator[Link]:
         else:
             cure = "Check that this is its port and not its dashboard's, and write tls:// if it uses TLS."
         why = one_line(str(error.__cause__ or error), 200).rstrip(".") or "no answer"
+        why = "no certificate is set" if "ssl_context" in why else why
         raise ArenaError(f"Cannot talk to a Dask scheduler at {address}: {why}. {cure}") from None
     try:
         yield Link(client)

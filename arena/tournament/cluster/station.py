@@ -10,7 +10,7 @@ import os
 import pickle
 import shutil
 from collections import deque
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -130,23 +130,24 @@ class Station:
             unit, _ = self._queued.pop(ticket)
         except KeyError:
             return
-        worker = None
         try:
-            with suppress(IndexError):
-                worker = self._idle.pop()
-            worker = worker or Worker()
-            for event in relay(worker, unit, self.stopped):
-                if event == Done():
-                    self._idle.append(worker)
-                    worker = None
-                self._report(ticket, event)
+            with ExitStack() as unless_reusable:
+                worker = unless_reusable.enter_context(closing(self._worker()))
+                for event in relay(worker, unit, self.stopped):
+                    if event == Done():
+                        unless_reusable.pop_all()
+                        self._idle.append(worker)
+                    self._report(ticket, event)
         except Exception as error:
             self._report(ticket, Failed(f"it could not run a worker process: {error}", bug=False))
-        finally:
-            if worker is not None:
-                worker.close()
-            if self._closed:
-                self._end_idle()
+        if self._closed:
+            self._end_idle()
+
+    def _worker(self) -> Worker:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return Worker()
 
     def _report(self, ticket: int, event: Event) -> None:
         self._unread.append((ticket, event))
@@ -158,8 +159,10 @@ class Station:
             while not self.stopped() and monotonic() - self.heard_at < _LEASE_SECONDS:
                 await asyncio.sleep(0.25)
                 for ticket, (_, since) in list(self._queued.items()):
-                    if monotonic() - since > _QUEUE_SECONDS and self._queued.pop(ticket, None):
-                        self._report(ticket, Done(lost="it is paused, or busy with other work"))
+                    if monotonic() - since > _QUEUE_SECONDS:
+                        with suppress(KeyError):  # Its task may have begun this instant.
+                            del self._queued[ticket]
+                            self._report(ticket, Done(lost="it is paused, or busy with other work"))
         finally:
             self._closed = True
             del _stations[self._session]
