@@ -161,6 +161,7 @@ def test_any_real_change_changes_the_hash(staged):
         ("java -jar target/bot.jar", "mvn package", ["pom.xml"], ["target/classes/A.class", "target/bot.jar"]),
         ("build/bot", "cmake -B build", ["CMakeLists.txt"], ["build/CMakeCache.txt", "build/bot"]),
         ("./bot", "go build -o bot .", ["main.go", "engine"], ["bot", "bot.exe"]),
+        ("./bot", "cargo build && cp $HOME/bot bot", ["Cargo.toml"], ["bot"]),
         ("./bot", "chmod +x bot", ["bot"], []),
         ("java Bot", "javac Bot.java", ["Bot.java", "Given.class"], ["Bot.class", "Bot$1.class"]),
         ("java -cp out Bot", "javac -d out src/*.java", ["src/Bot.java", "out/weights"], ["out/Bot.class"]),
@@ -242,6 +243,11 @@ def test_links_that_stay_inside_still_work_on_the_shelf(staged, tmp_path, pack):
 def test_an_absolute_link_to_the_bots_own_file_is_made_relative(staged, tmp_path):
     bot = staged("alice", BOT | {"d/a": Link(str(tmp_path / "downloads/alice/bot.py"))})
     assert os.readlink(bot.folder / "d/a") == "../bot.py"
+
+
+def test_runs_of_zeros_in_a_tarball_survive(staged):
+    files = {"a": bytes(1 << 20) + b"x", "b": b"y", "c": bytes(2 << 20)}
+    assert contents(staged("alice.tgz", tarred(BOT | files, "gz")).folder).items() >= files.items()
 
 
 def test_a_hard_link_in_a_tarball_is_a_copy(staged):

@@ -46,6 +46,7 @@ _BUILT_IN: dict[bytes, Callable[[IO[bytes]], Any]] = {
 _BY_PROGRAM = {b"\x28\xb5\x2f\xfd": "zstd", b"\x04\x22\x4d\x18": "lz4", b"LZIP": "lzip", b"\x1f\x9d": "gzip"}
 _UNSUPPORTED = {b"Rar!": "a RAR archive", b"7z\xbc\xaf": "a 7z archive"}
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+_ZEROS = bytes(CHUNK)
 _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, struct.error),
     *(EOFError, ValueError, IndexError, OverflowError, NotImplementedError, RecursionError),
@@ -223,14 +224,26 @@ class _Rationed:
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
+        self._position = 0
         self.allowed = 4 * CHUNK
 
     def read(self, size: int) -> bytes:
+        if not 0 <= size <= self.allowed + CHUNK:
+            raise tarfile.ReadError("it holds far more than its files")
         data = self._stream.read(size)
         self.allowed -= len(data)
-        if self.allowed < 0:
-            raise tarfile.ReadError("it holds far more than its files")
+        self._position += len(data)
         return data
+
+    def tell(self) -> int:
+        return self._position
+
+    def seek(self, position: int) -> None:
+        """Forwards only. It spares us tarfile's stream mode, which copies everything in small pieces."""
+        self.read(position - self._position)
+
+    def seekable(self) -> bool:
+        return True
 
 
 class _StrictHeader(tarfile.TarInfo):
@@ -248,7 +261,7 @@ class _StrictHeader(tarfile.TarInfo):
 
 def _read_tar(stream: IO[bytes], tree: _Tree, spool: IO[bytes]) -> None:
     rationed: Any = _Rationed(stream)
-    with tarfile.open(fileobj=rationed, mode="r|", tarinfo=_StrictHeader, encoding="utf-8") as archive:
+    with tarfile.open(fileobj=rationed, mode="r:", tarinfo=_StrictHeader, encoding="utf-8") as archive:
         for info in archive:
             name, target = (text.encode(errors="surrogateescape") for text in (info.name, info.linkname))
             node: Node | None = Special()
@@ -266,13 +279,17 @@ def _read_tar(stream: IO[bytes], tree: _Tree, spool: IO[bytes]) -> None:
             if node is None or (info.islnk() and isinstance(node, Folder)):
                 raise tree.refusal(f"its link {info.name} leads to no file in it")
             tree.add(readable_name(name), node)
-            if info.isreg() and (member := archive.extractfile(info)):
+            if info.isreg() and info.size and (member := archive.extractfile(info)):
                 rationed.allowed += info.size
                 while chunk := member.read(CHUNK):
-                    spool.write(chunk if stored else b"")
+                    if stored and chunk == _ZEROS:
+                        spool.seek(CHUNK, os.SEEK_CUR)  # A hole: the usual bomb never reaches the disk.
+                    elif stored:
+                        spool.write(chunk)
             rationed.allowed = min(rationed.allowed + 4096, 4 * CHUNK)
     while rationed.read(CHUNK):  # The checksum comes last.
         pass
+    spool.truncate()
     spool.flush()
 
 

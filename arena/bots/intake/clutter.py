@@ -106,7 +106,9 @@ class Commands:
         program = str(path).removesuffix(".exe")
         if program not in self.build:
             return False
-        made = re.search(rf"(?m)\s-o *(\./)?{re.escape(program)}(\s|$)|^{re.escape(program)} *:", self.build)
+        made = re.search(
+            rf"(?m)(\s-o *|\bcp +\S+ +)(\./)?{re.escape(program)}(\s|$)|^{re.escape(program)} *:", self.build
+        )
         return bool(made) and file.head().startswith(_NATIVE)
 
 
