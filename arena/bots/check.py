@@ -9,7 +9,7 @@ from arena.bots import evidence, scenes
 from arena.bots.interview import Exchange, Interview, interview
 from arena.bots.launch import LaunchedBot
 from arena.bots.log import CappedLog
-from arena.bots.rehearsal import FaultError, Rehearsal
+from arena.bots.rehearsal import Effort, FaultError, Rehearsal
 from arena.bots.shelf import Program
 from arena.bots.toolchains import missing_for
 from arena.referee.conditions import Conditions
@@ -21,6 +21,7 @@ _THINKING_BUDGET = 2.0  # Seconds for each part that can be made smaller for a s
 _MOST_GAMES = 8
 _OPENING_ROUNDS = 4
 _NEAR_CLOCK = 0.5
+_USUAL_DECISIONS = 125  # One seat's, in a standard game between equals.
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class _Check:
         self._log = CappedLog(conditions.log_size)
         self._steps: list[Step] = []
         self._title = ""
-        self._game_times: list[float] = []
+        self._games: list[Effort] = []
 
     async def run(self) -> CheckReport:
         # A stream has one rule set, so Oklahoma needs a second life.
@@ -103,21 +104,26 @@ class _Check:
 
     async def _whole_games(self, rehearsal: Rehearsal) -> None:
         self._title = "Whole games"
-        self._game_times = await rehearsal.play_games(1)
-        if self._game_times[0] < _THINKING_BUDGET:
-            self._game_times += await rehearsal.play_games(1)
-        self._done("one in each seat" if self._game_times[1:] else "one, as it is slow")
+        self._games = await rehearsal.play_games(1)
+        if self._pace() * _USUAL_DECISIONS < _THINKING_BUDGET:
+            self._games += await rehearsal.play_games(1)
+        self._done("one in each seat" if self._games[1:] else "one, as it is slow")
 
     async def _many_tables(self, rehearsal: Rehearsal, offered: int) -> None:
         self._title = "Many tables"
         if offered == 1:
             return self._done("it plays one at a time, which is allowed")
-        whole = min(offered, _MOST_GAMES, int(_THINKING_BUDGET / max(*self._game_times, 1e-3)))
-        affordable = int(_THINKING_BUDGET / _OPENING_ROUNDS / max(rehearsal.seconds_a_decision, 1e-6))
-        tables = min(offered, max(2, whole, affordable))
+        decisions = int(_THINKING_BUDGET / max(self._pace(), 1e-6))
+        whole = min(offered, _MOST_GAMES, decisions // _USUAL_DECISIONS)
+        tables = min(offered, max(2, decisions // _OPENING_ROUNDS))
+        games = await rehearsal.play_games(whole, tables - whole, _OPENING_ROUNDS)
         # Games played side by side are timed as in a tournament, without a round trip for each decision.
-        self._game_times = await rehearsal.play_games(whole, tables - whole, _OPENING_ROUNDS) or self._game_times
+        self._games = games if whole == _MOST_GAMES else self._games + games
         return self._done(f"{tables} at once" + f", {whole} played to the end" * bool(whole))
+
+    def _pace(self) -> float:
+        """Seconds a decision. It says more than the time of a game or two, which may be over in two hands."""
+        return sum(game.seconds for game in self._games) / max(1, sum(game.decisions for game in self._games))
 
     def _done(self, remark: str, status: str = "ok") -> None:
         self._steps.append(Step(len(self._steps) + 1, self._title, status, remark))
@@ -129,16 +135,17 @@ class _Check:
         return CheckReport(False, summary, "\n".join([*explanation, "", *evidence.log_tail(bytes(self._log))]))
 
     def _success(self) -> CheckReport:
-        times, clock, log = self._game_times, self._conditions.clock, bytes(self._log)
-        mean, skipped = sum(times) / len(times), sum(step.status == "skipped" for step in self._steps)
+        clock, log, pace = self._conditions.clock, bytes(self._log), self._pace()
+        times, skipped = [game.seconds for game in self._games], sum(step.status == "skipped" for step in self._steps)
         count = f"{len(self._steps) - skipped} checks" + f" ({skipped} skipped)" * bool(skipped)
-        summary = f"passed {count}, thinking {_time(mean)} a game on a {clock:g} s clock"
+        summary = f"passed {count}, thinking {_time(sum(times) / len(times))} a game on a {clock:g} s clock"
         warnings = []
-        if max(times) > clock * _NEAR_CLOCK:
-            summary += ", which is close"
+        if max(*times, pace * _USUAL_DECISIONS) > clock * _NEAR_CLOCK:
+            summary += ", which a long game may spend"
             warnings.append(
-                f"Warning: a game took {_time(max(times))} of the {clock:g} s clock, and some games are twice as long."
-                " A spent clock forfeits the game, so think less, or watch the time left in each prompt."
+                f"Warning: its longest game took {_time(max(times))} of the {clock:g} s clock. At {_time(pace)} a"
+                f" decision, a usual game of {_USUAL_DECISIONS} takes {_time(pace * _USUAL_DECISIONS)}, and some are"
+                " longer.\nA spent clock forfeits the game, so think less, or watch the time left in each prompt."
             )
         if (at := log.rfind(b"Traceback (most recent call last)")) >= 0:
             warnings += ["Warning: it printed a traceback, though that cost it no game."]

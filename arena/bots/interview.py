@@ -22,7 +22,6 @@ class Exchange:
     """The PlayResponse that carried the prompt."""
     prompt_id: int
     answer: pb.Answer | None
-    seconds: float
     fault: Fault | None
 
     def read(self) -> tuple[pb.Update, pb.Prompt]:
@@ -56,12 +55,12 @@ class Interview:
                 if len(ids) < len(answers) or not ids <= unanswered.keys():
                     raise BotFailedError(Fault("protocol_error", "answered a prompt that was not open, or one twice"))
                 for answer in answers:
-                    table, share = unanswered.pop(answer.prompt_id), seconds / len(answers)
-                    table.answer(answer, share)
-                    exchanges.append(Exchange(update, answer.prompt_id, answer, share, _fault_at(table)))
+                    table = unanswered.pop(answer.prompt_id)
+                    table.answer(answer, seconds / len(answers))
+                    exchanges.append(Exchange(update, answer.prompt_id, answer, _fault_at(table)))
         except BotFailedError as error:
             self.alive = False
-            exchanges.append(Exchange(update, min(unanswered), None, self._connection.abandon_wait(), error.fault))
+            exchanges.append(Exchange(update, min(unanswered), None, error.fault))
         return exchanges
 
 

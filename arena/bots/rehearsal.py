@@ -1,6 +1,7 @@
 """Plays a check's scenes and games: the bot over its stream, and its opponent here."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from arena.bots import scenes
 from arena.bots.evidence import answer_text
@@ -24,6 +25,13 @@ class FaultError(Exception):
         self.exchange = exchange
 
 
+class Effort(NamedTuple):
+    """What a whole game took of the bot."""
+
+    seconds: float
+    decisions: int
+
+
 class Rehearsal:
     """The games of one life of a bot. Its first fault raises FaultError."""
 
@@ -31,12 +39,6 @@ class Rehearsal:
         self._talk = talk
         self._opened = 0
         self._games = 0
-        self._decisions = 0
-        self._seconds = 0.0
-
-    @property
-    def seconds_a_decision(self) -> float:
-        return self._seconds / max(1, self._decisions)
 
     async def play_scene(self, scene: Scene) -> str | None:
         """Returns the bot's last move in the scene, or None if it never got into the situation."""
@@ -52,8 +54,8 @@ class Rehearsal:
                 return move
         return None
 
-    async def play_games(self, whole: int, partial: int = 0, rounds: int = 0) -> list[float]:
-        """Play games side by side, the partial ones for only some rounds. Returns the whole ones' thinking times."""
+    async def play_games(self, whole: int, partial: int = 0, rounds: int = 0) -> list[Effort]:
+        """Play games side by side, the partial ones for only some rounds. Returns what the whole ones took."""
         games = []
         for number in range(self._games, self._games + whole + partial):
             games.append((self._open(Deals(_SECRET, "game", number), number % 2), number % 2))
@@ -64,7 +66,8 @@ class Rehearsal:
             if rounds == 0:
                 for table, seat in games[whole:]:
                     _resign(table, 1 - seat)
-        return [table.record.think_ms[seat] / 1000 for table, seat in games[:whole] if table.record]
+        records = [(table.record, seat) for table, seat in games[:whole] if table.record]
+        return [Effort(record.think_ms[seat] / 1000, record.decisions[seat]) for record, seat in records]
 
     async def _first_hand(self, table: Table, seat: int, scene: Scene) -> str:
         hand, script, move = table.hand, list(scene.script), ""
@@ -98,8 +101,6 @@ class Rehearsal:
         for exchange in reversed(exchanges):  # Of several faults, the last is the one that the log ends with.
             if exchange.fault is not None:
                 raise FaultError(exchange)
-            self._decisions += 1
-            self._seconds += exchange.seconds
         return exchanges
 
 
