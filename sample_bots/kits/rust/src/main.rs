@@ -3,12 +3,11 @@
 mod game;
 mod strategy;
 mod tables;
-mod tls;
 
 use std::{env, error::Error, process::ExitCode};
 
 use tokio_stream::wrappers::UnboundedReceiverStream;
-use tonic::transport::Endpoint;
+use tonic::transport::Channel;
 
 use game::pb::{self, play_request, play_response, referee_service_client::RefereeServiceClient};
 
@@ -19,11 +18,9 @@ fn main() -> ExitCode {
         eprintln!("This is a bot, and the arena starts it: try `arena check` with its folder.");
         return ExitCode::FAILURE;
     };
-    // The worker sends replies while this thread goes on thinking.
-    let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    let runtime = runtime.worker_threads(1).enable_all().build();
-    let runtime = runtime.expect("cannot start a thread");
-    let Err(error) = runtime.block_on(play(&address, token)) else {
+    let played = connect::open(&address, setting("ARENA_TLS_CA").as_deref())
+        .and_then(|(runtime, channel)| runtime.block_on(play(channel, token)));
+    let Err(error) = played else {
         return ExitCode::SUCCESS;
     };
     eprint!("Cannot play with the referee at {address}");
@@ -38,13 +35,8 @@ fn setting(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-async fn play(address: &str, token: String) -> Result<(), Box<dyn Error>> {
-    let endpoint = match setting("ARENA_TLS_CA") {
-        _ if address.starts_with("unix:") => Endpoint::from_shared(address.to_owned())?,
-        Some(authority) => tls::endpoint(address, &authority)?,
-        None => Endpoint::from_shared(format!("http://{address}"))?,
-    };
-    let client = RefereeServiceClient::new(endpoint.connect().await?);
+async fn play(channel: Channel, token: String) -> Result<(), Box<dyn Error>> {
+    let client = RefereeServiceClient::new(channel);
     let mut client = client.max_decoding_message_size(usize::MAX);
 
     let (outbox, requests) = tokio::sync::mpsc::unbounded_channel();
