@@ -44,7 +44,7 @@ class Venue:
     jobs: int | None = None
     scheduler: str | None = None
     endpoint: Endpoint | None = None
-    _workers: "list[Profile]" = field(default_factory=list, init=False)
+    _workers: "list[Profile | None]" = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:
         if self.jobs is not None:
@@ -66,8 +66,9 @@ class Venue:
             limits.warn_if_unprotected(conditions)
             return conditions
         conditions = replace(limits, sandbox=Sandbox.off).conditions()
-        if limits.sandbox is Sandbox.auto and all(worker.sandbox_problem for worker in self._workers):
-            why = self._workers[0].sandbox_problem
+        problems = [worker and worker.sandbox_problem for worker in self._workers]  # A silent one may have a sandbox.
+        if limits.sandbox is Sandbox.auto and all(problems):
+            why = problems[0]
             note(f"No sandbox, because on the workers {why}. So {sandbox.UNPROTECTED}: run only bots you trust.")
             return conditions
         return replace(conditions, sandboxed=limits.sandbox is not Sandbox.off)
@@ -98,7 +99,7 @@ class Venue:
         cast = cast_of(store, tournament)
         if cast.conditions.sandboxed and self.scheduler.startswith("tcp:") and cast.has_builds():
             note("This cluster has no TLS, so a bot's build could take it over. See docs/cluster.md.")
-        return ClusterExecutor(self.scheduler, cast, self._workers, progress.note)
+        return ClusterExecutor(self.scheduler, cast, [one for one in self._workers if one], progress.note)
 
 
 def note_shadowed_folders(texts: Sequence[str], found: Sequence[Entry]) -> None:

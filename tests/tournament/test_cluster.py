@@ -147,8 +147,8 @@ def test_only_a_bot_that_runs_nowhere_forfeits(story):
 
 def test_each_unfit_worker_is_reported_once_with_its_reason(story):
     for reason, worker in story.unfit.items():
-        (line,) = [line for line in story.refused.splitlines() if f"{worker.address} " in line]
-        assert "gets no games" in line and reason in line
+        (line,) = [line for line in story.refused.splitlines() if f"{worker.address} gets no games" in line]
+        assert reason in line
 
 
 def test_with_no_fit_worker_the_run_waits_then_fails_and_can_be_resumed(story):
@@ -197,12 +197,19 @@ def test_a_worker_with_other_code_under_the_same_version_is_unfit():
 
 @pytest.mark.parametrize(
     ("mode", "problems", "sandboxed"),
-    [("auto", [None, "none"], True), ("auto", ["none"], False), ("require", ["none"], True), ("off", [None], False)],
+    [
+        ("auto", [None, "none"], True),
+        ("auto", ["silent", "none"], True),
+        ("auto", ["none"], False),
+        ("require", ["none"], True),
+        ("off", [None], False),
+    ],
 )
 def test_the_workers_and_not_the_coordinator_decide_the_sandbox(monkeypatch, capsys, mode, problems, sandboxed):
     monkeypatch.setattr(sandbox, "problem", lambda: "the sandbox needs Linux")
     monkeypatch.setattr(address, "reachable", str)
-    monkeypatch.setattr(link, "survey", lambda _: [profile.Profile("", "", 1, 1, problem) for problem in problems])
+    workers = [None if problem == "silent" else profile.Profile("", "", 1, 1, problem) for problem in problems]
+    monkeypatch.setattr(link, "survey", lambda _: workers)
     assert Venue(scheduler="tcp://127.0.0.1:1").conditions(Limits(sandbox=Sandbox(mode))).sandboxed is sandboxed
     assert ("No sandbox" in capsys.readouterr().err) is (mode == "auto" and not sandboxed)
 

@@ -21,7 +21,6 @@ from arena.tournament.cluster.address import CONNECT_SECONDS
 from arena.tournament.cluster.profile import Profile
 
 SILENCE_SECONDS = 15.0
-_SURVEY_SECONDS = 8.0
 
 
 class LostError(Exception):
@@ -113,12 +112,15 @@ async def connect(address: str) -> AsyncIterator[Link]:
             await asyncio.wait_for(client.close(), 2)
 
 
-def survey(address: str) -> list[Profile]:
-    """The workers that answer promptly and run this gin-arena. Raises if there is no scheduler to talk to."""
+def survey(address: str) -> list[Profile | None]:
+    """The workers that run this gin-arena, and None for each that is silent. Raises if the scheduler is."""
 
-    async def ask_all() -> list[Profile]:
+    async def ask_all() -> list[Profile | None]:
         async with connect(address) as link:
-            greetings = [asyncio.wait_for(link.greet(worker), _SURVEY_SECONDS) for worker in await link.workers()]
-            return [one for one in await asyncio.gather(*greetings, return_exceptions=True) if isinstance(one, Profile)]
+            answers = await asyncio.gather(*map(link.greet, await link.workers()), return_exceptions=True)
+        return [one if isinstance(one, Profile) else None for one in answers if not isinstance(one, UnfitError)]
 
-    return asyncio.run(ask_all())
+    try:
+        return asyncio.run(ask_all())
+    except OSError:
+        raise ArenaError(f"The Dask scheduler at {address} stopped answering. Check that it is running.") from None
