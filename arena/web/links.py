@@ -47,8 +47,8 @@ class Links:
         if self.exported is not None and path not in self.exported:
             return None
         target = self._root + (path if self.exported is None else file_of(path))
-        given = urlencode({key: value for key, value in query.items() if value})
-        return f"{target or './'}{'?' if given else ''}{given}"
+        given = query and {key: value for key, value in query.items() if value}
+        return f"{target}?{urlencode(given)}" if given else target or "./"
 
     def static(self, name: str) -> str:
         return f"{self._root}static/{name}"

@@ -89,8 +89,8 @@ def _rows(site: Site, meeting: Meeting, games: list[StoredGame]) -> Iterator[Gam
         result = "drawn" if record.winner is None else "won" if record.winner == seat else "lost"
         note = "Stopped at the cap on hands" if record.ending == "capped" else ""
         if record.ending in FAULTS:
-            loser = site.bots[game.bots[not record.winner]]
-            note = f"{loser.name} {site.reason(tournament, record.ending, record.reason)}"
+            who = "It" if result == "lost" else "Its opponent"
+            note = f"{who} {site.reason(tournament, record.ending, record.reason)}"
             result = "forfeited" if result == "lost" else result
         winnings = record.payout if result == "won" else -record.payout
         yield GameRow(

@@ -63,10 +63,6 @@ class Site:
                 return number
         raise NoSuchPageError("There is no such bot.")
 
-    def retired(self) -> set[Bot]:
-        gone = {bot.version.name for bot in versions.ladder(self.store) if bot.retired}
-        return {self.bots[number] for number, version in self.versions.items() if version.name in gone}
-
     def sides(self, tournament: Tournament) -> list[browse.Sides]:
         if tournament.id not in self._sides:
             self._sides[tournament.id] = browse.sides(self.store, tournament.id)

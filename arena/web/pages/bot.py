@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from arena.analysis.style import style
 from arena.ratings.leaderboard import conservative
-from arena.store import browse, ratings, tallies, tournaments
+from arena.store import browse, ratings, roster, tallies, tournaments
 from arena.store.tallies import Meeting
 from arena.web import listing
 from arena.web.listing import GameRow, Listing, Paging
@@ -83,7 +83,7 @@ def page(site: Site, slug: str, chosen: Filter, page: int = 1, replays: Mapping[
 
 
 def _flags(site: Site, number: int, meetings: list[Meeting]) -> list[str]:
-    flags = ["retired"] if site.bots[number] in site.retired() else []
+    flags = ["retired"] if site.versions[number].name in roster.retired_names(site.store) else []
     if meetings and number in tournaments.withdrawals(site.store, meetings[0].tournament):
         flags.append("withdrawn")
     return flags

@@ -1,5 +1,6 @@
 """The list of tournaments, one tournament, and one of its pairings."""
 
+from bisect import bisect
 from collections.abc import Container
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from arena.analysis.standings import Record, Standing, chosen_tournaments, recor
 from arena.referee.conditions import format_size
 from arena.rules.explain import explain
 from arena.store import tallies, tournaments
+from arena.store.tallies import Tally
 from arena.store.tournaments import Tournament
 from arena.web import links, listing
 from arena.web.listing import Listing, Paging
@@ -18,20 +20,20 @@ _HEAT_EDGES = (0.025, 0.075, 0.15, 0.3)  # How far from even a win rate must be 
 
 @dataclass(frozen=True)
 class Cell:
-    opponent: Bot
-    record: Record
+    """Worked out here and not in the template, since 30 bots have 870."""
+
     path: str
+    classes: str
+    title: str
+    percent: str
+    tally: Tally
 
-    @property
-    def heat(self) -> int:
-        """From -4 to 4."""
-        lead = self.record.sample.rate - 0.5
-        return sum(abs(lead) >= edge for edge in _HEAT_EDGES) * (1 if lead > 0 else -1)
-
-    @property
-    def clear(self) -> bool:
-        low, high = self.record.interval
-        return not low <= 0.5 <= high
+    @classmethod
+    def of(cls, bot: Bot, opponent: Bot, record: Record, path: str) -> "Cell":
+        rate, tally, (low, high) = record.sample.rate, record.tally, record.interval
+        heat = bisect(_HEAT_EDGES, abs(rate - 0.5)) * (1 if rate > 0.5 else -1)
+        title = f"{bot.label} won {tally.wins:,} of {tally.games:,} against {opponent.label}"
+        return cls(path, f"heat{heat}{'' if low <= 0.5 <= high else ' clear'}", title, f"{100 * rate:.0f}", tally)
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def _rows(site: Site, table: tuple[Standing, ...], counted: list[Tournament]) ->
     for at in order:
         row = table[at]
         cells = [
-            Cell(bots[other], record, paths[frozenset((row.version.id, table[other].version.id))])
+            Cell.of(bots[at], bots[other], record, paths[frozenset((row.version.id, table[other].version.id))])
             if (record := row.against[other])
             else None
             for other in order

@@ -32,11 +32,13 @@
   };
 
   const follow = async () => {
+    const began = performance.now();
     if (!document.hidden) {
       const answered = await refresh().then(() => true, () => false);
       document.getElementById("offline").hidden = answered;
     }
-    setTimeout(follow, EVERY_MS);
+    // A slow answer means a busy machine, probably the one whose bots are on the clock, so ask less often.
+    setTimeout(follow, Math.min(PATIENCE_MS, Math.max(EVERY_MS, 20 * (performance.now() - began))));
   };
   setTimeout(follow, EVERY_MS);
 }

@@ -89,11 +89,13 @@
     if ($("mirror")) $("mirror").hash = `hand=${hand.twin ?? 1}${at.viewer === null ? "" : `&as=${at.viewer}`}`;
   };
 
-  /** Mark one of `items` as current, and scroll `box`, but not the page, to it. */
-  const mark = (box, items, current) => {
-    [...items].forEach((item, number) => (item.ariaCurrent = number === current ? "true" : null));
-    const offset = items[current].getBoundingClientRect().top - box.getBoundingClientRect().top;
-    box.scrollTop += offset - box.clientHeight / 3;
+  const mark = (items, current) => [...items].forEach((item, number) => (item.ariaCurrent = number === current ? "true" : null));
+
+  /** A long score sheet scrolls within its panel. */
+  const markHand = () => {
+    const [box, rows] = [$("sheet").parentElement, $("sheet").tBodies[0].rows];
+    mark(rows, at.hand);
+    box.scrollTop = rows[at.hand].offsetTop - box.clientHeight / 3;
   };
 
   const draw = () => {
@@ -110,8 +112,8 @@
 
     if (listed !== `${at.hand} ${at.viewer}`) listMoves(hand);
     listed = `${at.hand} ${at.viewer}`;
-    mark($("moves"), $("moves").children, at.step);
-    mark($("sheet").parentElement, $("sheet").tBodies[0].rows, at.hand);
+    mark($("moves").children, at.step);
+    markHand();
 
     Object.assign($("slider"), { max: lastStep(), value: at.step, ariaValueText: step });
     $("back").ariaDisabled = !at.hand && !at.step;
@@ -194,5 +196,8 @@
     navigator.clipboard?.writeText(target.href).then(() => (target.textContent = "Link copied"), () => {});
   });
   addEventListener("hashchange", pausing(followAddress));
+  for (const list of [$("sheet"), $("moves")]) {
+    list.addEventListener("click", ({ target }) => target.closest("a") && $("felt").scrollIntoView({ block: "nearest" }));
+  }
   followAddress();
 }
