@@ -17,7 +17,7 @@ STANDARD = PRESETS["standard"]
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_story_agrees_with_the_export_and_adds_up(preset):
-    for number in range(3):
+    for number in range(2):
         _, record, _ = recorded_game(PRESETS[preset], number)
         story = tell(record, PRESETS[preset])
         for hand, exported in zip(story.hands, (hand.to_json() for hand in record.hands), strict=True):

@@ -60,39 +60,49 @@ def test_a_bot_with_a_memory_that_never_knocks_passes(arena, choice, tables, ski
 
 
 LEAST = "min(move.deadwood for move in view.legal)"
+SITUATIONS = {
+    "The opening offer, as non-dealer": "view.decision is Decision.OFFER and not view.dealer",
+    "The opening offer, as dealer": "view.decision is Decision.OFFER and view.dealer",
+    "The forced draw after two passes": "[event.action for event in view.history] == [1, 1, 3]",
+    "A draw and a discard": "view.decision is Decision.DRAW",
+    "A discard after taking the upcard": "len(view.discards) == 10",
+    "A knock, at the limit exactly": f"view.knocks and {LEAST} == 10",
+    "No knock, one over the limit": f"view.discards and {LEAST} == 11",
+    "Gin": f"view.knocks and {LEAST} == 0",
+    "Big Gin": "view.legal[-1].action is Action.BIG_GIN",
+    "A dead hand": "view.stock_count == 2",
+    "Oklahoma: the upcard is the limit": f"view.discards and view.knock_limit < {LEAST} <= 10",
+    "Oklahoma: an ace allows gin only": f"view.discards and view.knock_limit == 0 and {LEAST} == 1",
+}
 
 
-@pytest.mark.parametrize(
-    ("situation", "title"),
-    [
-        ("view.decision is Decision.OFFER and view.dealer", "The opening offer, as dealer"),
-        ("[event.action for event in view.history] == [1, 1, 3]", "The forced draw after two passes"),
-        ("view.decision is Decision.DRAW", "A draw and a discard"),
-        (f"view.knocks and {LEAST} == 10", "A knock, at the limit exactly"),
-        (f"len(view.hand) == 11 and {LEAST} == 11", "No knock, one over the limit"),
-        (f"view.knocks and {LEAST} == 0", "Gin"),
-        ("view.legal[-1].action is Action.BIG_GIN", "Big Gin"),
-        ("view.stock_count == 2", "A dead hand"),
-        ("view.knock_limit == 0", "Oklahoma: an ace allows gin only"),
-    ],
-)
-def test_each_situation_is_met_in_the_check_that_names_it(arena, situation, title):
-    report, steps = check(arena, sdk_bot(f"if {situation}: raise KeyError('here')", tables=2))
-    assert not report.passed and (steps[-1].title, steps[-1].status) == (title, "FAILED")
-    assert report.summary == f"failed check {len(steps)} ({title}): it resigned: KeyError: 'here'"
-    assert "Traceback" in report.details and "bot.py" in report.details
-
-
-def test_every_kind_of_notice_is_sent(arena):
-    listening = """
-    told = set()
+def test_each_situation_is_met_in_the_check_that_names_it(arena):
+    diary, met = arena.folder / "diary", {}
+    prelude = f"""
+    diary = open({str(diary)!r}, "a", buffering=1)
     def hand_ended(self, end):
-        told.update({end.outcome, "layoffs" if end.layoffs else end.outcome})
-        assert told != {"knock", "undercut", "gin", "big_gin", "dead", "layoffs"}
+        print(end.outcome, "layoffs" * bool(end.layoffs), sep="\\n", file=diary)
     Bot.__init_subclass__ = classmethod(lambda cls: setattr(cls, "hand_ended", hand_ended))
     """
-    report, steps = check(arena, sdk_bot(prelude=listening))
-    assert steps[-1].title == "Notices of hands and games that end" and "Told of: the end of a hand" in report.details
+    noting = "\n".join(f"if {test}: print({title!r}, file=diary)" for title, test in SITUATIONS.items())
+
+    def read_diary(step):
+        met[step.title] = set(diary.read_text().splitlines())
+        diary.write_text("")
+
+    folder = arena.bot("spy", sdk_bot(noting, prelude, tables=2))
+    assert check_program(Program(folder, "python bot.py", arena.home), Conditions(), read_diary).passed
+    assert [title for title in SITUATIONS if title not in met[title]] == []
+    assert "dead" in met["A dead hand"]
+    assert {"knock", "layoffs", "undercut", "gin", "big_gin"} <= met["Notices of hands and games that end"]
+
+
+def test_an_exception_at_the_end_of_a_hand_fails_with_its_traceback(arena):
+    choking = "Bot.__init_subclass__ = classmethod(lambda cls: setattr(cls, 'hand_ended', lambda self, end: 1 / 0))"
+    report, steps = check(arena, sdk_bot(prelude=choking))
+    assert not report.passed and steps[-1].status == "FAILED"
+    assert report.summary.startswith("failed check 7 (A knock, at the limit exactly): it resigned: ZeroDivisionError")
+    assert "Told of: the end of a hand" in report.details and 'bot.py", line' in report.details
 
 
 def test_discarding_the_card_just_taken_is_shown_with_its_position(arena):
@@ -139,7 +149,7 @@ def test_a_slow_game_and_a_harmless_traceback_are_warned_of(arena, monkeypatch):
     monkeypatch.setattr("arena.bots.check._THINKING_BUDGET", 0)  # Any bot is now a slow one.
     monkeypatch.setattr("arena.bots.check._NEAR_CLOCK", 0)
     report, steps = check(arena, sdk_bot(prelude=careless))
-    assert report.passed and report.summary.endswith("which is close"), report
+    assert report.passed and report.summary.endswith("which a long game may spend"), report
     assert "of the 30 s clock" in report.details and "too late to matter" in report.details
     remarks = {step.title: step.remark for step in steps}
     assert (remarks["Whole games"], remarks["Many tables"]) == ("one, as it is slow", "2 at once")

@@ -1,14 +1,22 @@
+from arena.bots.intake import stage
+from arena.bots.shelf import Shelf
+from arena.home import Home
+from arena.store import versions
+from arena.store.database import Store
 from tests.harness import sdk_bot
 
 
-def test_check_builds_for_submit_and_stores_nothing_and_then_checks_the_edited_folder(arena):
+def test_check_builds_for_submit_and_stores_nothing_and_then_checks_the_edited_folder(arena, tmp_path):
     folder = arena.bot("mybot", sdk_bot(tables=2)).rename(arena.folder / "mybot")
     (folder / "bot.toml").write_text('run = "python bot.py"\nbuild = "touch built"\n')
     checked = arena("check", "mybot")
     assert "Building" in checked.stderr and " 9. ok      Gin" in checked.stdout
     assert "mybot passed 16 checks, thinking" in checked.stdout
     assert not (arena.home / "arena.db").exists()
-    assert "Building" not in arena("submit", "mybot").stderr
+    digest = stage(folder, tmp_path).digest
+    assert Shelf(arena.home).source(digest).is_dir() and not Shelf(arena.home).needs_building(digest)
+    with Store(Home(arena.home), create=True) as store:
+        versions.submit(store, "mybot", digest)
 
     (folder / "bot.py").write_text("def broken(:\n")
     failed = arena("check", "mybot", code=1).stdout

@@ -4,9 +4,16 @@ import subprocess
 import sys
 
 import pytest
+import typer
 
 from arena.cli import replaying
+from arena.cli.asking import Decision
+from arena.cli.options import Sandbox
 from arena.errors import InputError
+from arena.home import Home
+from arena.store import tournaments
+from arena.store.database import Store
+from arena.tournament.export import export_games
 from tests.harness import ROOT, Arena, sdk_bot
 
 # It gives its prompt's seed away in the reason for its forfeit, in the second hand.
@@ -25,7 +32,8 @@ def played(tmp_path_factory):
     arena = Arena(tmp_path_factory.mktemp("replay"))
     arena("match", arena.bot("quitter", QUITTER), "simple", "--games", 2, "--seed", 1, "--jobs", 1)
     arena("match", "simple", "simple", "--games", 2, "--seed", 1, "--jobs", 1)
-    return arena, arena.games()
+    with Store(Home(arena.home)) as store:
+        return arena, [game for match in tournaments.every(store) for game in export_games(store, match)]
 
 
 @pytest.fixture
@@ -76,10 +84,12 @@ def test_the_decision_that_was_forfeited_is_asked_with_the_same_seed(played):
     assert f"Fault:   quitter {games[1]['reason']}\n" in out and "| giving up" in out
 
 
-def test_a_bot_answers_its_own_decision_as_it_did(played):
-    arena, games = played
-    moves = games[3]["hands"][1]["moves"]
-    out = arena("replay", 4, "--hand", 2, "--move", len(moves), "--ask", "simple").stdout
+def test_a_bot_answers_its_own_decision_as_it_did(played, load, capsys):
+    moves = played[1][3]["hands"][1]["moves"]
+    with pytest.raises(typer.Exit) as leaving:
+        Decision(load(4), 2, len(moves)).ask("simple", Sandbox.off)
+    out = capsys.readouterr().out
+    assert leaving.value.exit_code == 0
     assert f"Answer:  {moves[-1]}  (from simple@1: legal, and what was played)" in out
 
 
@@ -120,11 +130,13 @@ def test_a_seat_must_be_one_of_the_two(load):
         load(5)
 
 
-def test_an_unfinished_tournament_keeps_its_cards(played, arena):
+def test_an_unfinished_tournament_keeps_its_cards(played, arena, monkeypatch):
     arena.home.mkdir()
     source, copy = sqlite3.connect(played[0].home / "arena.db"), sqlite3.connect(arena.home / "arena.db")
     source.backup(copy)
     copy.executescript("UPDATE tournaments SET finished_at = NULL")
     source.close()
     copy.close()
-    assert "unfinished" in (message := arena.refuses("replay", 3)) and "arena resume 2" in message
+    monkeypatch.setenv("ARENA_HOME", str(arena.home))
+    with pytest.raises(InputError, match=r"is unfinished.*arena resume 2"):
+        replaying.load(3)
