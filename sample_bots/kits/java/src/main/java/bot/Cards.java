@@ -2,6 +2,7 @@ package bot;
 
 import arena.protocol.v1.Card;
 import java.util.Collection;
+import java.util.stream.Collectors;
 
 /** Facts about cards. */
 final class Cards {
@@ -20,6 +21,13 @@ final class Cards {
     /** What the card counts as deadwood. */
     static int value(Card card) {
         return Math.min(rank(card), 10);
+    }
+
+    /** Cards as the arena writes them, such as "7h Td". */
+    static String text(Collection<Card> cards) {
+        return cards.stream()
+                .map(card -> "" + "A23456789TJQK".charAt(rank(card) - 1) + "cdhs".charAt(suit(card)))
+                .collect(Collectors.joining(" "));
     }
 
     /** Whether the card forms a set or a run with two others of the hand. */

@@ -1,7 +1,9 @@
 package bot;
 
 import arena.protocol.v1.Action;
+import arena.protocol.v1.Card;
 import arena.protocol.v1.Decision;
+import arena.protocol.v1.HandEnd;
 import arena.protocol.v1.Prompt;
 import arena.protocol.v1.Rules;
 import java.util.Collections;
@@ -9,13 +11,18 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Your bot: the only file you need to change. Each game gets an object of its own.
+ * Your strategy. Each game gets an object of its own, and an exception resigns that game only.
  *
  * <p>A Prompt holds all you may know, such as getHandList(), getPileList() and getStockCount().
  * src/main/proto/referee.proto explains every field. For repeatable games, take randomness only from
  * {@code new Random(prompt.getSeed())}. What you print goes to the bot's log.
  */
 final class Strategy implements Player {
+    /** The deadwood that an upcard must save. Taking it shows your hand and gives up a draw. */
+    private static final int WORTH_TAKING = 7;
+    /** The deadwood worth carrying for each card that another could meld with. */
+    private static final int WORTH_KEEPING = 1;
+
     /** The target score, the bonuses and so on. */
     private final Rules rules;
 
@@ -25,25 +32,46 @@ final class Strategy implements Player {
 
     @Override
     public Move decide(Prompt prompt) {
-        List<Move> legal = Move.legal(prompt); // Each comes with the deadwood that it leaves.
-        return prompt.getDecision() == Decision.DECISION_DISCARD ? endTurn(legal) : startTurn(prompt, legal);
+        List<Move> legal = Move.legal(prompt); // Each comes with the least deadwood that it leaves.
+        if (prompt.getDecision() == Decision.DECISION_DISCARD) {
+            return discard(prompt, legal);
+        }
+        Move take = legal.get(0);
+        Move decline = legal.get(1); // A draw from the stock, or a pass at the opening offer.
+        return wantsUpcard(prompt, take, decline) ? take : decline;
     }
 
-    /** Takes the upcard if it makes a meld and lowers our deadwood. Otherwise draws, or passes the first offer. */
-    private Move startTurn(Prompt prompt, List<Move> legal) {
-        Move take = legal.stream().filter(move -> move.action() == Action.ACTION_TAKE).findAny().orElseThrow();
-        Move decline = legal.stream().filter(move -> move != take).findAny().orElseThrow();
-        boolean melds = Cards.makesMeld(take.card(), prompt.getHandList());
-        return melds && take.deadwood() < decline.deadwood() ? take : decline;
+    private boolean wantsUpcard(Prompt prompt, Move take, Move decline) {
+        return take.deadwood() <= prompt.getKnockLimit() || decline.deadwood() - take.deadwood() >= WORTH_TAKING;
     }
 
-    /**
-     * Leaves the least deadwood, and ends the hand as soon as it may. Two things to try: keep pairs early in
-     * a hand, and avoid discards near the cards that the opponent took (see getHistoryCardsList()).
-     */
-    private Move endTurn(List<Move> legal) {
-        // Among equals, Big Gin comes before a knock, and a knock before a discard.
+    private Move discard(Prompt prompt, List<Move> legal) {
+        Move last = legal.get(legal.size() - 1);
+        if (last.action() == Action.ACTION_BIG_GIN) {
+            return last;
+        }
+        List<Move> knocks = legal.stream().filter(move -> move.action() == Action.ACTION_KNOCK).toList();
+        if (!knocks.isEmpty()) { // Is it always wise to knock at once?
+            return Collections.min(knocks, Comparator.comparingInt(Move::deadwood));
+        }
+        // getHistoryCardsList() shows what the opponent took, and so which discards are safe.
+        List<Card> hand = prompt.getHandList();
         return Collections.min(
-                legal, Comparator.comparingInt(Move::deadwood).thenComparing(Move::action, Comparator.reverseOrder()));
+                legal, Comparator.comparingInt(move -> move.deadwood() + WORTH_KEEPING * partners(move.card(), hand)));
+    }
+
+    /** Both hands are shown here: a chance to learn how this opponent plays. */
+    @Override
+    public void handEnded(HandEnd end) {}
+
+    /** How many cards of the hand have the rank of this one, or are next to it in its suit. */
+    private static int partners(Card card, List<Card> hand) {
+        int count = 0;
+        for (Card other : hand) {
+            if (Math.abs(Cards.rank(other) - Cards.rank(card)) == (Cards.suit(other) == Cards.suit(card) ? 1 : 0)) {
+                count++;
+            }
+        }
+        return count;
     }
 }

@@ -67,6 +67,12 @@ final class Tables {
         });
         String failure = failures.get(prompt.getTable());
         if (failure != null) {
+            System.err.printf(
+                    "Resigning table %d at %s, holding %s, with the pile %s%n",
+                    prompt.getTable(),
+                    prompt.getDecision(),
+                    Cards.text(prompt.getHandList()),
+                    Cards.text(prompt.getPileList()));
             answer.setAction(Action.ACTION_RESIGN).setReason(failure);
         }
         return answer.build();
