@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import typer
 
-from arena.bots import sandbox
+from arena.bots import registry, sandbox
 from arena.bots.endpoint import Endpoint
 from arena.bots.intake import Submission
 from arena.bots.manifest import MANIFEST
@@ -19,6 +20,7 @@ from arena.cli.console import note, plural
 from arena.cli.options import Limits, Sandbox, in_range
 from arena.cli.progress import Progress
 from arena.errors import ArenaError, InputError
+from arena.home import Home
 from arena.referee.conditions import Conditions
 from arena.store import locks, tournaments
 from arena.store.database import Store
@@ -104,9 +106,32 @@ class Venue:
 
 def note_shadowed_folders(texts: Sequence[str], found: Sequence[Entry]) -> None:
     """Someone who has just edited `mybot/` may not expect `mybot` to mean the submitted version."""
-    for text, entry in zip(texts, found, strict=True):
-        if isinstance(entry, Version) and text == entry.name and Path(text, MANIFEST).is_file():
-            note(f"Playing the submitted {entry.label}. For the folder as it is now, write ./{text}")
+    for entry in found:
+        if (isinstance(entry, Version) or entry.house) and entry.name in texts and Path(entry.name, MANIFEST).is_file():
+            which = "house bot" if entry.house else "submitted bot"
+            note(f"Playing the {which} {entry.name}. For the folder as it is now, write ./{entry.name}")
+
+
+def enter(
+    home: Home,
+    venue: Venue,
+    limits: Limits,
+    texts: Sequence[str],
+    find: Callable[[Store, Path], list[Entry]],
+    *,
+    ladder: bool,
+) -> tuple[list[Version], Conditions]:
+    """Store and build the bots that `find` looks up for `texts`. Nothing is stored until all the input is good."""
+    with TemporaryDirectory(prefix="arena-") as workspace:
+        with Store(home) as store:
+            found = find(store, Path(workspace))
+        conditions = venue.conditions(limits)
+        note_shadowed_folders(texts, found)
+        with Store(home, create=True) as store:
+            venue.build(store, found, conditions)
+            if ladder:
+                return [registry.admit(store, entry, ladder=True) for entry in found], conditions
+            return entries.snapshots(store, found), conditions
 
 
 @contextmanager

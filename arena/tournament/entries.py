@@ -20,12 +20,11 @@ Meeting = tuple[Version, Version, str]
 """A pairing to be: its first bot, its second, and the key of its deals."""
 
 
-def find_field(store: Store, texts: Sequence[str], gauntlet: str | None, workspace: Path) -> list[Entry]:
+def find_field(texts: Sequence[str], gauntlet: str | None, store: Store, workspace: Path) -> list[Entry]:
     """A tournament's entrants, with the gauntlet's bot first. Checks them all and stores nothing."""
     late = [find_one(store, gauntlet, workspace)] if gauntlet else []
     if texts:
-        others = [find_one(store, text, workspace) for text in texts]
-        others = [entry for entry in others if not any(_same(entry, one) for one in late)]
+        others = [entry for entry in find_each(texts, store, workspace) if not any(_same(entry, one) for one in late)]
     else:
         names = [name for name in registry.active_names(store) if all(name != one.name for one in late)]
         others = [registry.find(store, name, workspace) for name in names]
@@ -43,6 +42,10 @@ def find_field(store: Store, texts: Sequence[str], gauntlet: str | None, workspa
     if len(entries) < 2:
         raise InputError("A tournament needs at least two bots. Add one, such as the house bot 'simple'.")
     return entries
+
+
+def find_each(texts: Sequence[str], store: Store, workspace: Path) -> list[Entry]:
+    return [find_one(store, text, workspace) for text in texts]
 
 
 def find_one(store: Store, text: str, workspace: Path) -> Entry:

@@ -1,7 +1,7 @@
 """`arena match`."""
 
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -10,7 +10,6 @@ from arena.bots.manifest import checked_name
 from arena.cli import running
 from arena.cli.app import PLAY, app
 from arena.cli.attaching import CertificateOption, KeyOption, ListenOption, endpoint_for
-from arena.cli.console import note
 from arena.cli.options import (
     JobsOption,
     Limits,
@@ -57,17 +56,10 @@ def match(
     attached = None if attach is None else _place_of(attach, texts, scheduler)
     attached_name = "" if attached is None else _name_of(texts.pop(attached))
     venue = running.Venue(jobs, scheduler, endpoint_for(attach is not None, listen, tls_cert, tls_key))
-    with TemporaryDirectory(prefix="arena-") as workspace:
+    bots, conditions = running.enter(home, venue, limits, texts, partial(entries.find_each, texts), ladder=False)
+    if attached is not None:
         with Store(home) as store:
-            field = [entries.find_one(store, text, Path(workspace)) for text in texts]
-        running.note_shadowed_folders(texts, field)
-        conditions = limits.conditions()
-        with Store(home, create=True) as store:
-            limits.warn_if_unprotected(conditions)
-            entries.build(store, field, conditions.sandboxed, note)
-            bots = entries.snapshots(store, field)
-            if attached is not None:
-                bots.insert(attached, versions.snapshot(store, attached_name, ""))
+            bots.insert(attached, versions.snapshot(store, attached_name, ""))
     terms = Terms(
         kind="match",
         rules=chosen,

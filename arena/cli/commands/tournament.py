@@ -1,15 +1,12 @@
 """`arena tournament`."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from arena.bots import registry
 from arena.cli import running
 from arena.cli.app import PLAY, app
-from arena.cli.console import note
 from arena.cli.options import (
     JobsOption,
     Limits,
@@ -58,15 +55,11 @@ def tournament(
     home, venue = Home.from_environment(), running.Venue(jobs, scheduler)
     pairs = None if games is None else pairs_of(games)
     chosen = None if rules is None else load_rules(rules)
-    with TemporaryDirectory(prefix="arena-") as workspace:
-        with Store(home) as store:
-            field = entries.find_field(store, bots or [], gauntlet, Path(workspace))
-            extended = _last_round_robin(store, chosen) if gauntlet else None
-        conditions = limits.conditions()
-        with Store(home, create=True) as store:
-            limits.warn_if_unprotected(conditions)
-            entries.build(store, field, conditions.sandboxed, note)
-            entered = [registry.admit(store, entry, ladder=True) for entry in field]
+    texts = bots or []
+    find = partial(entries.find_field, texts, gauntlet)
+    entered, conditions = running.enter(home, venue, limits, [*texts, gauntlet or ""], find, ladder=True)
+    with Store(home) as store:
+        extended = _last_round_robin(store, chosen) if gauntlet else None
     terms = Terms(
         kind="gauntlet" if gauntlet else "tournament",
         rules=chosen or (extended.rules if extended else load_rules(None)),
