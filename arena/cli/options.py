@@ -17,7 +17,7 @@ from arena.cli.console import note
 from arena.errors import InputError
 from arena.referee.conditions import MIB, Conditions, format_size
 from arena.rules.presets import PRESETS, Rules, house_rules, preset
-from arena.text import read_toml
+from arena.text import one_line, read_toml
 
 _RUNNING, _LIMITS = "Running", "Limits for each bot"
 _DEFAULT = Conditions()
@@ -141,9 +141,9 @@ def load_rules(text: str | None) -> Rules:
         return PRESETS["standard"]
     path = Path(text).expanduser()
     if text.lower() in PRESETS or not (path.is_file() or "/" in text or path.suffix == ".toml"):
-        return preset(text.lower())
+        return preset(text)
     settings = read_toml(path)
     try:
-        return house_rules(settings, path.stem[:60])
+        return house_rules(settings, one_line(path.stem, 60))
     except InputError as error:
         raise InputError(f"In {path}: {error}") from None

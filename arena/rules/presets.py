@@ -75,13 +75,15 @@ _RANGES = {
 
 
 def preset(name: str) -> Rules:
-    if name not in PRESETS:
+    if name.lower() not in PRESETS:
         raise InputError(f"There is no preset '{name}'.{suggest(name, PRESETS)} The presets: {', '.join(PRESETS)}.")
-    return PRESETS[name]
+    return PRESETS[name.lower()]
 
 
 def house_rules(settings: Mapping[str, Any], name: str = "house") -> Rules:
     """Start from `settings["preset"]` and apply the other settings, each one checked."""
+    if not settings:
+        raise InputError('There are no settings. Begin with a line such as: preset = "standard"')
     base = preset(str(settings.get("preset", "standard")))
     changes = {"name": name, **{key: value for key, value in settings.items() if key != "preset"}}
     defaults = asdict(base)
@@ -108,5 +110,5 @@ def _check(key: str, value: object, default: object) -> None:
         if value not in CHOICES[key]:
             options = ", ".join(f'"{option}"' for option in CHOICES[key])
             raise InputError(f"{key} must be one of {options}, not {value!r}.{suggest(str(value), CHOICES[key])}")
-    elif not isinstance(value, str) or not 0 < len(value) <= 60 or not value.isprintable():
-        raise InputError(f"{key} must be 1 to 60 printable characters in quotes, not {value!r}.")
+    elif not isinstance(value, str) or not 0 < len(value) <= 60:
+        raise InputError(f"{key} must be 1 to 60 characters in quotes, not {value!r}.")

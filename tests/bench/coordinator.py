@@ -80,7 +80,7 @@ async def _cost_of_a_request(cluster: Cluster, worker: Node) -> list[float]:
 def _cost_of_a_game(cluster: Cluster, worker: Node) -> tuple[list[float], float]:
     """To the coordinator and the scheduler; and to the worker's referee and bots."""
     with Store(Home(cluster.folder / "home"), create=True) as store:
-        field = entries.find_field(store, ["simple", "patient"], None, cluster.folder)
+        field = entries.find_field(["simple", "patient"], None, store, cluster.folder)
         bots = [registry.admit(store, entry, ladder=True) for entry in field]
         terms = Terms(
             kind="tournament",

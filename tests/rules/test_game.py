@@ -82,6 +82,7 @@ def test_a_forfeit_is_never_cheaper_than_playing_on():
     ("settings", "message"),
     [
         ({"preset": "oklahomma"}, "Did you mean 'oklahoma'"),
+        ({}, "no settings"),
         ({"knock_limt": 5}, "Did you mean 'knock_limit'"),
         ({"target": 0}, "target must be a whole number from 1"),
         ({"target": True}, "target must be a whole number"),
@@ -97,4 +98,4 @@ def test_bad_house_rules_name_the_cure(settings, message):
 
 
 def test_house_rules_that_change_nothing_equal_their_preset():
-    assert house_rules({"preset": "eaai", "target": 100}, "club") == PRESETS["eaai"] != PRESETS["standard"]
+    assert house_rules({"preset": "EAAI", "target": 100}, "club") == PRESETS["eaai"] != PRESETS["standard"]
