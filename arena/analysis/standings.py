@@ -126,6 +126,8 @@ def side_of(tournament: Tournament, pairing: Pairing, side: int, tally: Tally) -
 
 
 def record_of(sides: Sequence[Side]) -> Record:
+    if len(sides) == 1:  # As nearly every cell of a cross-table is.
+        return Record(sides[0].tally, sides[0].sample)
     tally = tallies.total(side.tally for side in sides)
     return Record(tally, _sum([(side.deals, side.sample) for side in sides]))
 

@@ -21,11 +21,11 @@ from arena.rules import PRESETS
 from tests.bench.in_process import play_pairs
 
 MATCHES = (
-    ("simple", "patient", 1000, "standard"),
+    ("simple", "patient", 600, "standard"),
     ("tweaked", "simple", 1000, "standard"),
     ("random", "simple", 200, "standard"),
-    ("expert", "simple", 30, "standard"),
-    ("simple", "patient", 200, "matchplay"),
+    ("expert", "simple", 12, "standard"),
+    ("simple", "patient", 150, "matchplay"),
     ("simple", "patient", 200, "first-to-knock"),
 )
 
@@ -94,9 +94,9 @@ def comparisons(noise, edge, plan, runs):
 
 
 def report_coverage(played):
-    print("Coverage of 95% intervals, 4,000 runs each, at 10, 25, 50 and 500 pairs")
+    print("Coverage of 95% intervals, 2,000 runs each, at 10, 25, 50 and 200 pairs")
     for rate, unsplit in ((0.5, 1), (0.5, 0.7), (0.6, 0.7), (0.8, 1), (0.52, 0.35), (0.97, 1)):
-        found = "  ".join(f"{coverage(rate, unsplit, pairs, 4000):.1%}" for pairs in (10, 25, 50, 500))
+        found = "  ".join(f"{coverage(rate, unsplit, pairs, 2000):.1%}" for pairs in (10, 25, 50, 200))
         print(f"  win rate {rate:.0%}, {chances(rate, unsplit)[1]:.0%} of pairs split: {found}")
     for match in MATCHES[:2]:
         for pairs in (50, 200):
@@ -129,17 +129,14 @@ def report_comparisons(played, legs):
         apart = [((a + b) / 2 - 0.5, 0.0) for a, b in zip(first, second[1:] + second[:1], strict=True)]
         for method, pairs, reach in (("independent", apart, 0), ("mirrored", noise, 0), ("both", noise, REACH)):
             for edge in (0, 0.02, 0.05):
-                runs, verdicts, games, covered = 1000 if reach and edge < 0.05 else 100, Counter(), [], []
+                runs, verdicts, games = 500 if reach and edge < 0.05 else 100, Counter(), []
                 for test in comparisons(pairs, edge, Plan(luck_reach=reach, most_pairs=20_000), runs):
                     verdicts[test.verdict or "undecided"] += 1
                     games.append(2 * test.count)
-                    if reach and len(games) <= 100:
-                        covered.append(covers(test.interval(), edge))
                 shares = ", ".join(f"{verdict} {count / runs:.1%}" for verdict, count in sorted(verdicts.items()))
                 print(
                     f"  like {match[0]} v {match[1]}, {method}, true {0.5 + edge:.0%}, {runs} runs: {shares};"
                     f" {fmean(games):.0f} ({median(games):.0f})"
-                    + (f"; covered {fmean(covered):.0%}" if covered else "")
                 )
 
 

@@ -123,7 +123,7 @@ def _print_cross_table(table: "Standings", form: Format) -> None:
     """Columns are named if the names fit. Otherwise they are numbered, and split to the terminal's width."""
     labels = [one_line(row.version.name, _NAME_WIDTH) + f"@{row.version.number}" for row in table.rows]
     rows = [
-        {"number": at + 1, "bot": labels[at], "cells": [_cell(cell and cell.win_rate) for cell in row.against]}
+        {"number": at + 1, "bot": labels[at], "cells": [_cell(cell.win_rate if cell else None) for cell in row.against]}
         for at, row in enumerate(table.rows)
     ]
     width = shutil.get_terminal_size().columns if form is Format.table else 1 << 20
