@@ -5,6 +5,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # Stubs refuse a runtime older than their generator, so an old generator lives in an environment of its own.
 STUB_TOOLS := .venv-stubs
 
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: setup demo test test-kits lint stubs bench soak clean
 
 setup: $(VENV)/.has-arena
@@ -48,6 +50,8 @@ $(VENV)/.has-arena: pyproject.toml constraints.txt
 	  { echo "gin-arena needs Python 3.11 or later. Name one with: make PYTHON=python3.11"; exit 2; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(INSTALL) -e .
+	@# A sandboxed bot cannot write bytecode, and would compile the SDK at every start.
+	$(BIN)/python -m compileall -q arena
 	@touch $@
 
 $(VENV)/.has-%: $(VENV)/.has-arena
