@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import urlencode
 
 from arena.web.names import Bot
@@ -53,6 +54,6 @@ class Links:
     def static(self, name: str) -> str:
         return f"{self._root}static/{name}"
 
-    @property
+    @cached_property
     def _root(self) -> str:
         return "../" * self.here.count("/")

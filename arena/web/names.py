@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from arena.store.tournaments import Tournament
 from arena.store.versions import Version
@@ -23,11 +24,11 @@ class Bot:
     digest: str = ""
     submitted: str = ""
 
-    @property
+    @cached_property
     def label(self) -> str:
         return f"{self.name}@{self.number}"
 
-    @property
+    @cached_property
     def order(self) -> tuple[str, int, str]:
         return self.name.casefold(), self.number, self.slug
 

@@ -7,7 +7,7 @@ import socket
 from dataclasses import dataclass
 
 from flask import Flask
-from waitress import create_server
+from waitress.server import create_server
 
 from arena.errors import ArenaError, InputError
 

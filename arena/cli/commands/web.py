@@ -67,6 +67,7 @@ def _export(home: Home, folder: Path, replays: int, anonymize: bool) -> None:
 
     in_range("--replays", replays, 0, MOST_GAMES)
     _introduce(home, anonymize)
+    note(f"Writing the site to {folder}...")
     done = export(home, folder, replays=replays, anonymize=anonymize)
     more = " --replays N changes how many." if done.replays == replays < done.games else ""
     held = f"{plural(done.replays, 'replay')} of {plural(done.games, 'game')}"

@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Container
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from arena.analysis.standings import Record, Standing, chosen_tournaments, record_of, side_of, standings
 from arena.referee.conditions import format_size
@@ -18,14 +19,13 @@ from arena.web.site import NoSuchPageError, Page, Site
 _HEAT_EDGES = (0.025, 0.075, 0.15, 0.3)  # How far from even a win rate must be for each deeper shade.
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     """Worked out here and not in the template, since 30 bots have 870."""
 
     path: str
     classes: str
     title: str
-    percent: str
+    percent: int
     tally: Tally
 
     @classmethod
@@ -33,7 +33,7 @@ class Cell:
         rate, tally, (low, high) = record.sample.rate, record.tally, record.interval
         heat = bisect(_HEAT_EDGES, abs(rate - 0.5)) * (1 if rate > 0.5 else -1)
         title = f"{bot.label} won {tally.wins:,} of {tally.games:,} against {opponent.label}"
-        return cls(path, f"heat{heat}{'' if low <= 0.5 <= high else ' clear'}", title, f"{100 * rate:.0f}", tally)
+        return cls(path, f"heat{heat}{'' if low <= 0.5 <= high else ' clear'}", title, round(100 * rate), tally)
 
 
 @dataclass(frozen=True)
@@ -80,18 +80,18 @@ def page(site: Site, number: int) -> Page:
 
 def _rows(site: Site, table: tuple[Standing, ...], counted: list[Tournament]) -> list[Row]:
     """Where two bots met in several of the `counted` tournaments, their cell opens the last one's games."""
-    paths = {
-        frozenset(sides): links.pairing(one.id, site.numbering(one).shown[number])
-        for one in counted
-        for number, sides in enumerate(site.sides(one))
-    }
+    paths = {}
+    for one in counted:
+        shown = site.numbering(one).shown
+        for number, (first, second) in enumerate(site.sides(one)):
+            paths[first, second] = paths[second, first] = links.pairing(one.id, shown[number])
     bots = [site.bots[row.version.id] for row in table]
     order = sorted(range(len(table)), key=lambda at: (table[at].rank, bots[at].order))
     rows = []
     for at in order:
         row = table[at]
         cells = [
-            Cell.of(bots[at], bots[other], record, paths[frozenset((row.version.id, table[other].version.id))])
+            Cell.of(bots[at], bots[other], record, paths[row.version.id, table[other].version.id])
             if (record := row.against[other])
             else None
             for other in order

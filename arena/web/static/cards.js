@@ -97,8 +97,8 @@ const Cards = (() => {
     if (rank === "A") return [pip(suit, 50, 70, suit === "s" ? 2.6 : 2)];
     if (rank in PIPS) {
       const [sides, middle] = PIPS[rank];
-      const places = [...sides.flatMap((y) => [[36, y], [64, y]]), ...middle.map((y) => [50, y])];
-      return places.map(([x, y]) => pip(suit, x, y, 0.92));
+      const places = [...sides.flatMap((y) => [[35, y], [65, y]]), ...middle.map((y) => [50, y])];
+      return places.map(([x, y]) => pip(suit, x, y, sides.length > 3 ? 0.82 : 0.92));
     }
     const outline = { stroke: "#23262b", "stroke-width": 0.8, "stroke-linejoin": "round" };
     return [
