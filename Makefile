@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 setup: $(VENV)/.has-arena
 
 demo: setup
-	$(BIN)/arena tournament random simple patient --games 100
+	$(BIN)/arena tournament --games 40
 
 # Many tests wait on sleeping bots, so more of them run at once than there are cores.
 test: $(VENV)/.has-test
@@ -25,7 +25,7 @@ lint: $(VENV)/.has-lint $(VENV)/.has-test $(STUB_TOOLS)/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	cd sample_bots/expert && ../../$(BIN)/mypy --strict --config-file= --cache-dir=../../.mypy_cache/expert .
+	cd sample_bots/expert && ../../$(BIN)/mypy --strict --explicit-package-bases --config-file= --cache-dir=../../.mypy_cache/expert .
 	$(BIN)/lint-imports
 	$(BIN)/buf lint protos
 	$(BIN)/buf breaking protos --against tests/protocol/released/v1.binpb

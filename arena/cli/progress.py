@@ -27,12 +27,12 @@ class Progress:
     def progress(self, stored: int, seconds_left: float) -> None:
         self._first = stored if self._first is None else self._first
         self._stored = stored
+        # Tables advance together, so the first games to finish say little about the pace.
+        known = stored - self._first > min((self._total - self._first) / 3, 300)
         if self._detail is not None:
             self._line = f"{stored:,} games  {self._detail()}"
         else:
-            self._line = self._bar(
-                f", about {duration(seconds_left)} left" if self._first < stored < self._total else ""
-            )
+            self._line = self._bar(f", about {duration(seconds_left)} left" if known and stored < self._total else "")
         if self._terminal:
             self._draw(self._line)
         elif monotonic() - self._logged > _LOG_SECONDS:

@@ -59,9 +59,9 @@ def total(tallies: Iterable[Tally]) -> Tally:
 
 _FIELDS = Tally._fields
 _SELECT = f"""
-    SELECT p.tournament, p.id, a.side, iif(a.side, p.second, p.first), iif(a.side, p.first, p.second),
-           {", ".join(f"{table}.{name}" for table in "ab" for name in _FIELDS)}
-    FROM pairings p JOIN tallies a ON a.pairing = p.id JOIN tallies b ON b.pairing = p.id AND b.side != a.side
+    SELECT p.tournament, p.id, p.first, p.second, {", ".join(f"{table}.{name}" for table in "ab" for name in _FIELDS)}
+    FROM pairings p
+    CROSS JOIN tallies a ON a.pairing = p.id AND a.side = 0 CROSS JOIN tallies b ON b.pairing = p.id AND b.side = 1
 """
 _UPSERT = f"""
     INSERT INTO tallies (pairing, side, {", ".join(_FIELDS)}) VALUES (?, ?{", ?" * len(_FIELDS)})
@@ -76,13 +76,17 @@ def of_tournament(store: Store, tournament: int) -> list[Meeting]:
 
 def of_version(store: Store, version: int) -> list[Meeting]:
     """Its side of each pairing that has a game, in every tournament."""
-    return _meetings(store, "iif(a.side, p.second, p.first) = ?", version)
+    return [one for one in _meetings(store, "? IN (p.first, p.second)", version) if one.bot == version]
 
 
 def _meetings(store: Store, condition: str, value: int) -> list[Meeting]:
-    rows = store.rows(f"{_SELECT} WHERE {condition} ORDER BY p.id, a.side", (value,))
-    end = 5 + len(_FIELDS)
-    return [Meeting(row[0], row[1], row[2], row[3], row[4], Tally(*row[5:end]), Tally(*row[end:])) for row in rows]
+    found, end = [], 4 + len(_FIELDS)
+    for row in store.rows(f"{_SELECT} WHERE {condition} ORDER BY p.id", (value,)):
+        tournament, pairing, first, second = row[:4]
+        firsts, seconds = Tally._make(row[4:end]), Tally._make(row[end:])
+        found.append(Meeting(tournament, pairing, 0, first, second, firsts, seconds))
+        found.append(Meeting(tournament, pairing, 1, second, first, seconds, firsts))
+    return found
 
 
 def count(store: Store, games: Iterable[tuple[int, GameRecord]], sign: int) -> None:
