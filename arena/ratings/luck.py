@@ -37,7 +37,7 @@ class Weights(NamedTuple):
 
 
 # Fitted by `python -m tests.bench.fit_luck`. New weights would change the verdict of a resumed comparison.
-WEIGHTS = Weights(-0.275, -0.0701, 0.0012, 0.00758, -0.0441, -0.0411, 0.446, 0.00586, -0.248)
+WEIGHTS = Weights(-0.276, -0.0713, 0.0012, 0.00763, -0.0463, -0.0401, 0.405, 0.00598, -0.257)
 
 _TYPICAL_POINTS = ((5, 0.3), (15, 0.3), (28, 0.25), (45, 0.15))  # What a hand scores, and how often.
 _ALL = mask_of(DECK)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import BinaryIO
 
 from arena.analysis.verify.audit import Audit, NotVerifiedError
-from arena.analysis.verify.fields import Json
+from arena.analysis.verify.fields import Json, shown
 from arena.errors import InputError
 from arena.referee.records import FAULTS
 from arena.store import games, tallies, tournaments
@@ -66,8 +66,15 @@ def _games(stream: BinaryIO, name: str) -> Iterator[tuple[int, Json]]:
             if isinstance(game, dict) and type(game.get("tournament")) is int:
                 begun = True
                 yield number, game
+            elif isinstance(game, dict) and "hands" in game:
+                found = shown(game.get("tournament"))
+                raise NotVerifiedError(
+                    f"Line {number} of {name} is wrong: `tournament` is {found}, not a whole number."
+                )
             elif begun or line.startswith('{"id":'):
-                raise NotVerifiedError(f"Line {number} of {name} is not a whole game. Was it cut short or edited?")
+                raise NotVerifiedError(
+                    f"Line {number} of {name} is not a game in valid JSON. Was it cut short or edited?"
+                )
             else:
                 cure = (
                     "If it was reformatted, `jq -c` restores that." if line[0] in "[{" else "`arena export` writes one."
