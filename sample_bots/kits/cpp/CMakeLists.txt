@@ -4,10 +4,25 @@ project(bot CXX)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(GRPC REQUIRED IMPORTED_TARGET grpc++ protobuf)
 find_program(PROTOC protoc REQUIRED)
 find_program(GRPC_PLUGIN grpc_cpp_plugin REQUIRED)
+
+# pkg-config takes seconds over gRPC, and pkg_check_modules would run it a dozen times. So it is asked directly,
+# once for each installation.
+file(TIMESTAMP ${GRPC_PLUGIN} installed "%s")
+foreach(kind cflags libs)
+  set(answer ${CMAKE_CURRENT_BINARY_DIR}/grpc-${installed}.${kind})
+  if(NOT EXISTS ${answer})
+    execute_process(COMMAND pkg-config --${kind} grpc++ protobuf OUTPUT_VARIABLE flags RESULT_VARIABLE failed)
+    if(failed)
+      message(FATAL_ERROR "pkg-config cannot find gRPC's libraries. `arena doctor` says how to get them.")
+    endif()
+    file(WRITE ${answer} "${flags}")
+  endif()
+  file(STRINGS ${answer} flags)
+  string(STRIP "${flags}" grpc_${kind})
+endforeach()
+string(APPEND CMAKE_CXX_FLAGS " ${grpc_cflags}")
 
 # Plumbing is compiled from copies, which change only when their text does. So it is not compiled for each version.
 foreach(file referee.proto referee.h referee.cpp)
@@ -23,7 +38,7 @@ add_custom_command(
   VERBATIM)
 add_library(plumbing STATIC ${GENERATED} ${PLUMBING}/referee.cpp)
 target_include_directories(plumbing SYSTEM PUBLIC ${PLUMBING})
-target_link_libraries(plumbing PUBLIC PkgConfig::GRPC)
+target_link_libraries(plumbing PUBLIC ${grpc_libs})
 set_source_files_properties(${PLUMBING}/referee.pb.cc PROPERTIES COMPILE_OPTIONS -O1)
 
 # Add your own .cpp files here.
