@@ -37,9 +37,10 @@ def named(versions: Iterable[Version]) -> dict[int, Bot]:
     return {one.id: Bot(str(one.id), one.name, one.number, one.house, one.digest, one.created_at) for one in versions}
 
 
-def anonymous(versions: Iterable[Version], salt: bytes) -> dict[int, Bot]:
+def anonymous(versions: Iterable[Version]) -> dict[int, Bot]:
     """Each name becomes `Bot N`. Older names choose first, so an alias never changes as the store grows.
 
+    N depends on the first version's content hash and time, so a list of names is not enough to compute it.
     Version ids follow the order of submission, which is often alphabetical, so the slugs do not use them.
     """
     aliases: dict[str, int] = {}
@@ -48,7 +49,7 @@ def anonymous(versions: Iterable[Version], salt: bytes) -> dict[int, Bot]:
     bots = {}
     for version in sorted(versions, key=lambda version: version.id):
         if version.name not in aliases:
-            drawn = hashlib.sha256(salt + f"{version.digest} {version.created_at} {version.name}".encode()).digest()
+            drawn = hashlib.sha256(f"{version.digest} {version.created_at} {version.name}".encode()).digest()
             alias = _ALIASES[int.from_bytes(drawn) % len(_ALIASES)]
             while alias in taken:
                 alias += len(_ALIASES)

@@ -43,11 +43,7 @@ class Site:
         self.anonymize = anonymize
         self.tournaments = {one.id: one for one in tournaments.every(store)}
         self.versions = versions.by_id(store)
-        if anonymize:
-            salt = next((one.secret for one in self.tournaments.values()), b"")
-            self.bots = names.anonymous(self.versions.values(), salt)
-        else:
-            self.bots = names.named(self.versions.values())
+        self.bots = (names.anonymous if anonymize else names.named)(self.versions.values())
         self._sides: dict[int, list[browse.Sides]] = {}
         self._pairings: dict[int, list[tuple[Pairing, list[Meeting]]]] = {}
         self._numberings: dict[int, Numbering] = {}

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -73,9 +74,9 @@ def test_ids_and_order_follow_the_aliases_and_not_the_names(home, monkeypatch, a
 
 def test_aliases_are_distinct_and_outlast_later_submissions():
     versions = [Version(at, f"student{at % 1000}", 1 + at // 1000, "digest", False, "today") for at in range(1200)]
-    early, late = names.anonymous(versions[:30], b"salt"), names.anonymous(versions, b"salt")
+    early, late = names.anonymous(versions[:30]), names.anonymous(versions)
     assert early.items() <= late.items()
     assert len({bot.name for bot in late.values()}) == 1000
     assert len({bot.slug for bot in late.values()}) == 1200
     assert late[1001].name == late[1].name
-    assert names.anonymous(versions[:30], b"other") != early
+    assert names.anonymous([replace(one, digest="other") for one in versions[:30]]) != early
