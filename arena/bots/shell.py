@@ -13,6 +13,7 @@ _PREFIXES = {"exec", "env", "time", "if", "then", "else", "elif", "while", "unti
 _SHELL_WORDS = {
     *("cd", "export", "set", "unset", "exit", "eval", "trap", "umask", "ulimit", "wait", "read", "shift", "type"),
     *("command", "source", "local", "return", "break", "continue", "for", "done", "fi", "case", "esac"),
+    *("true", "false", "echo", "printf", "test", "pwd", "kill"),
 }
 
 
