@@ -23,7 +23,7 @@ from tests.bench.in_process import play_pairs
 MATCHES = (
     ("simple", "patient", 600, "standard"),
     ("tweaked", "simple", 1000, "standard"),
-    ("random", "simple", 200, "standard"),
+    ("random", "simple", 800, "standard"),
     ("expert", "simple", 12, "standard"),
     ("simple", "patient", 150, "matchplay"),
     ("simple", "patient", 200, "first-to-knock"),
@@ -140,15 +140,32 @@ def report_comparisons(played, legs):
                 )
 
 
-def main(cache=None):
+def report_errors(played):
+    print("Errors with a margin of 5 points, 3,000 runs each: better or worse at a true 50%, and equal at 55%")
+    for match in MATCHES[:2]:
+        noise = [(points / 2 - 0.5, luck / 2) for points, luck in played[match]]
+        for reach in (0, REACH):
+            plan = Plan(margin=0.05, luck_reach=reach)
+            level, ahead = (fmean(t.verdict == "equal" for t in comparisons(noise, e, plan, 3000)) for e in (0, 0.05))
+            print(f"  like {match[0]} v {match[1]}, {'luck out' if reach else 'raw'}: {1 - level:.1%}, {ahead:.1%}")
+
+
+def play_matches(cache):
+    """For each match, its pairs' points and luck, and each leg's points."""
     played, legs = {}, {}
     for match in MATCHES:
         first, second, count, rules = match
         pairs = play_pairs(first, second, count, "test", rules, cache)
         played[match] = [(points_of(pair), luck_of(pair, PRESETS[rules])) for pair in pairs]
         legs[match] = [[points_of([pair[leg]]) for pair in pairs] for leg in (0, 1)]
+    return played, legs
+
+
+def main(cache=None):
+    played, legs = play_matches(cache)
     report_luck(played, legs)
     report_coverage(played)
+    report_errors(played)
     report_comparisons(played, legs)
 
 
