@@ -113,7 +113,7 @@ def _sentence(result: Row) -> str:
     if result["adjusted"] is not None and show(result["adjusted"]) != show(result[result["measure"]]):
         found += f", or {show(result['adjusted'])} with luck taken out"
     low, high = show(result["interval_low"]), show(result["interval_high"])
-    found += f" ({100 * result['confidence']:g}% interval {low} to {high})"
+    found += f" ({100 * result['confidence']:.10g}% interval {low} to {high})"
     if forfeits := result["forfeits"] + result["old_forfeits"]:
         found += f", counting {plural(forfeits, 'forfeit')}"
     if needed := result["games_needed"]:
