@@ -186,6 +186,12 @@ def test_holds_out_for_a_likely_gin_unless_the_first_knock_wins():
     assert choice(hand, **after_turns(4), rules="first-to-knock") == "knock Kc"
 
 
+def test_gives_up_that_gin_when_a_knock_would_end_the_game():
+    hand = "3s 4s 5s 6h 7h 8h 8d 9d Td 2c Kc"
+    assert choice(hand, **after_turns(1)) == "discard Kc"
+    assert choice(hand, **after_turns(1), scores=(95, 60)) == "knock Kc"
+
+
 def test_knocks_with_ten_early_and_fears_the_undercut_late():
     hand = "3s 4s 5s 6h 7h 8h Ad 2c 3d 4c Kc"
     assert choice(hand, **after_turns(1)) == "knock Kc"
