@@ -1,6 +1,7 @@
 """Listening for browsers."""
 
 import errno
+import gc
 import ipaddress
 import logging
 import socket
@@ -49,4 +50,5 @@ class Listener:
         server = create_server(
             app, sockets=[self.socket], connection_limit=500, channel_timeout=30, asyncore_use_poll=True
         )
+        gc.freeze()  # Or a large page pays for collections that walk everything imported.
         server.run()

@@ -82,13 +82,12 @@ def test_an_export_opens_from_disk_and_leads_to_a_showdown(page, home, exported)
 def test_an_export_filters_and_pages_a_bots_games_by_itself(page, exported, client):
     page.goto(f"{exported}/bots/2.html")
     ids = page.locator("#games tbody th")
-    for query, act in (
-        ("page=3", lambda: page.get_by_role("link", name="Last").click()),
-        ("result=forfeited", lambda: (page.select_option("[name=result]", "forfeited"), page.click("form button"))),
-    ):
-        act()
-        page.wait_for_url(re.compile(query))
-        expect(ids).to_have_text([row[0] for row in Html(client.get(f"/bots/2?{query}").text).tables["games"]])
+    page.get_by_role("link", name="Last").click()
+    expect(ids).to_have_text([row[0] for row in Html(client.get("/bots/2?page=3").text).tables["games"]])
+    page.select_option("[name=result]", "forfeited")
+    page.click("form button")
+    expect(ids).to_have_text(["13", "14", "17", "18"])
+    expect(page.locator("[name=result]")).to_have_value("forfeited")
 
 
 def test_a_replay_steps_by_key_and_slider_and_keeps_its_place_in_the_address(page, home, live):

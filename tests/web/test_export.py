@@ -1,5 +1,6 @@
 """The site as files."""
 
+import re
 from os.path import normpath
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -76,7 +77,8 @@ def test_a_large_store_is_cut_to_size_and_a_few_replays_reach_every_bot(tmp_path
     assert sorted(path.name for path in folder.glob("tournaments/*")) == ["3.html", "4", "4.html"]
     assert "holds 2 of 4" in (folder / "tournaments.html").read_text()
     bots = [file for file in reachable(folder) if file.parent.name == "bots"]
-    assert len(bots) == 6 and all("../games/" in file.read_text() for file in bots)
+    assert len(bots) == 6
+    assert all("../games/" in re.search("<tr data-opponent.*", file.read_text())[0] for file in bots)
 
 
 def test_an_empty_store_exports_what_to_do_next(tmp_path):

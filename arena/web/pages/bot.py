@@ -122,10 +122,14 @@ def _filtered(site: Site, meetings: list[Meeting], chosen: Filter, page: int) ->
 
 
 def _sample(site: Site, meetings: list[Meeting], replays: Mapping[int, int]) -> Listing:
-    """Every game that has a replay, and some more from each of the newest meetings."""
+    """Every game that has a replay, first so that it is found, and then some from each of the newest meetings."""
     share = 2 * max(1, _EXPORTED_ROWS // 2 // max(1, len(meetings)))
-    rows: list[GameRow] = []
+    linked: list[GameRow] = []
+    others: list[GameRow] = []
     for at, meeting in enumerate(meetings):
-        count = max(replays.get(meeting.pairing, 0), share if at * share < _EXPORTED_ROWS else 0)
-        rows += listing.stretch(site, meeting, None, 0, count) if count else []
-    return Listing(rows, Paging(1, sum(one.mine.games for one in meetings)))
+        replayed = replays.get(meeting.pairing, 0)
+        if count := max(replayed, share if at * share < _EXPORTED_ROWS else 0):
+            rows = listing.stretch(site, meeting, None, 0, count)
+            linked += rows[:replayed]
+            others += rows[replayed:]
+    return Listing(linked + others, Paging(1, sum(one.mine.games for one in meetings)))
