@@ -7,7 +7,7 @@ STUB_TOOLS := .venv-stubs
 
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup demo test test-kits lint stubs bench soak clean
+.PHONY: setup demo test test-kits lint stubs bench studies soak clean
 
 setup: $(VENV)/.has-arena
 
@@ -38,6 +38,9 @@ stubs: $(STUB_TOOLS)/.ready
 
 bench: $(VENV)/.has-bench $(VENV)/.has-test
 	$(BIN)/python -m tests.bench $(ONLY)
+
+studies: $(VENV)/.has-test
+	$(BIN)/python -m tests.bench.statistics
 
 soak: $(VENV)/.has-test
 	$(BIN)/python -m tests.soak

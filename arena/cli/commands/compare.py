@@ -1,13 +1,14 @@
 """`arena compare`."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
+from arena.bots.registry import Entry
 from arena.cli import running
 from arena.cli.app import PLAY, app
 from arena.cli.options import (
@@ -94,17 +95,7 @@ def compare(
     if not rounds:
         raise InputError(f"--max-games must be at least {settings.round_games}: a pair for each bot and opponent.")
     venue = running.Venue(jobs, scheduler)
-    with TemporaryDirectory(prefix="arena-") as workspace:
-        with Store(home) as store:
-            field = [entries.find_one(store, text, Path(workspace)) for text in texts]
-        opponents = [(entry.name, entry.digest) for entry in field[2:]]
-        if twice := [one[0] for one in opponents if opponents.count(one) > 1]:
-            raise InputError(f"--against names {twice[0]} twice. Give each opponent once.")
-        running.note_shadowed_folders(texts, field)
-        conditions = venue.conditions(limits)
-        with Store(home, create=True) as store:
-            venue.build(store, field, conditions)
-            bots = entries.snapshots(store, field)
+    bots, conditions = running.enter(home, venue, limits, texts, partial(_find, texts), ladder=False)
     terms = Terms(
         kind="compare",
         rules=chosen,
@@ -116,6 +107,14 @@ def compare(
     )
     with Store(home) as store, running.begin(store, terms, meetings(bots[0], bots[1], bots[2:])) as begun:
         play_to_verdict(store, begun, venue, form)
+
+
+def _find(texts: list[str], store: Store, workspace: Path) -> list[Entry]:
+    field = entries.find_each(texts, store, workspace)
+    opponents = [(entry.name, entry.digest) for entry in field[2:]]
+    if twice := [one[0] for one in opponents if opponents.count(one) > 1]:
+        raise InputError(f"--against names {twice[0]} twice. Give each opponent once.")
+    return field
 
 
 def _error_rate(flag: str, text: str) -> float:
