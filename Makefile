@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 setup: $(VENV)/.has-arena
 
 demo: setup
-	$(BIN)/arena tournament --games 40
+	$(BIN)/arena tournament --games 20
 
 # Many tests wait on sleeping bots, so more of them run at once than there are cores.
 test: $(VENV)/.has-test

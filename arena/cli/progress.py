@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
-from arena.cli.console import duration, note
+from arena.cli.console import duration, note, plural
 from arena.text import one_line
 
 _LOG_SECONDS = 10
@@ -30,7 +30,7 @@ class Progress:
         # Tables advance together, so the first games to finish say little about the pace.
         known = stored - self._first > min((self._total - self._first) / 3, 300)
         if self._detail is not None:
-            self._line = f"{stored:,} games  {self._detail()}"
+            self._line = f"{plural(stored, 'game')}  {self._detail()}"
         else:
             self._line = self._bar(f", about {duration(seconds_left)} left" if known and stored < self._total else "")
         if self._terminal:

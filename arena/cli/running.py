@@ -157,7 +157,8 @@ def play(
     size = f"{'up to ' if stopping_rule else ''}{plural(tournament.games, 'game')}"
     sandboxed = "sandboxed" if tournament.conditions.sandboxed else "no sandbox"
     who = plural(len(bots), "bot") if len(bots) > 4 else ", ".join(bot.label for bot in bots)
-    note(f"{tournament.kind.capitalize()} {tournament.id}: {who}; {size}, {tournament.rules.name} rules, {sandboxed}.")
+    kind = "Comparison" if tournament.kind == "compare" else tournament.kind.capitalize()
+    note(f"{kind} {tournament.id}: {who}; {size}, {tournament.rules.name} rules, {sandboxed}.")
     note(f"Secret's hash: {tournament.commitment}")
     progress = Progress(tournament.games, detail)
     how_to_go_on = f"The games played so far are stored: `arena resume {tournament.id}` plays the rest."
