@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import sys
 import uuid
 
 import psutil
@@ -59,8 +60,11 @@ def test_a_spy_finds_no_secret_no_note_no_network_and_no_files(arena):
     log = "".join(path.read_text() for path in arena.home.glob("logs/1/*.log"))
     reports = [json.loads(line) for line in log.splitlines() if line.startswith("{")]
     assert len(reports) == 2 and tournament["sandboxed"], "each leg has a process of its own"
+    prefix_note = os.path.join(sys.prefix, "note")
+    assert not os.path.exists(prefix_note)
     for report in reports:
-        assert report["wrote"] == ["/dev/shm/note", "/tmp/note"]
+        # An environment under /tmp is mounted on a folder that is part of the scratch space.
+        assert set(report["wrote"]) == {"/dev/shm/note", "/tmp/note", *[prefix_note] * sys.prefix.startswith("/tmp/")}
         assert not any(report[key] for key in ("notes", "visible", "network", "stores", "overfilled")), report
         assert any("bot.py" in text for text in report["processes"])
     assert not [word for word in (tournament["secret"], "swordfish", "hunter2", "pytest\\u0000") if word in log]
