@@ -16,7 +16,7 @@ demo: setup
 
 # Many tests wait on sleeping bots, so more of them run at once than there are cores.
 test: $(VENV)/.has-test
-	$(BIN)/pytest -q -n 4 --dist loadfile
+	$(BIN)/pytest -q -n 4 --dist loadfile --no-loadscope-reorder
 
 test-kits: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/pytest -q -m kits -n 2

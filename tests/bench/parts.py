@@ -61,27 +61,30 @@ class Bench:
             self.missed.append(what)
 
 
-def openspiel_hands_a_second(hands=500):
+def openspiel_hands_a_second(*, reuse_bots, hands=400):
+    """Making its bots takes longer than playing a hand, so the figure depends on whether they are reused."""
     import pyspiel
 
-    game, rng = pyspiel.load_game("gin_rummy"), random.Random(1)
-    bots = [pyspiel.make_simple_gin_rummy_bot(game.get_parameters(), seat) for seat in (0, 1)]
+    game, rng, bots = pyspiel.load_game("gin_rummy"), random.Random(1), []
     began = time.perf_counter()
     for _ in range(hands):
+        if not (bots and reuse_bots):
+            bots = [pyspiel.make_simple_gin_rummy_bot(game.get_parameters(), seat) for seat in (0, 1)]
         pyspiel.evaluate_bots(game.new_initial_state(), bots, rng.getrandbits(31))
     return hands / (time.perf_counter() - began)
 
 
 def speed(bench):
     """`match simple simple --games 2000`, sandboxed and stored, beside OpenSpiel's simple bot playing itself"""
-    before, seconds = openspiel_hands_a_second(), bench.match.seconds
-    theirs = (before + openspiel_hands_a_second()) / 2
+    seconds = bench.match.seconds
     with Store(Home(bench.arena("match").home)) as stored:
         tally = tallies.of_tournament(stored, 1)[0].mine
     bench.show("games a second", tally.games / seconds)
     bench.show("hands a second", tally.hands / seconds)
-    bench.show("OpenSpiel's hands a second", theirs)
-    bench.show("times OpenSpiel's", tally.hands / seconds / theirs, least=15)
+    for reuse_bots, how in ((False, "new bots each hand"), (True, "its bots reused")):
+        theirs = openspiel_hands_a_second(reuse_bots=reuse_bots)
+        bench.show(f"OpenSpiel's hands a second, {how}", theirs)
+        bench.show(f"times OpenSpiel's, {how}", tally.hands / seconds / theirs, least=15)
 
 
 def referee(bench):
