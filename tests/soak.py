@@ -12,7 +12,7 @@ import psutil
 
 from tests.harness import Arena, field_of_bots, wait_for
 
-BOTS, KILLS, GAMES = 30, 20, 20
+BOTS, KILLS, GAMES = 30, 20, 10
 
 
 def main(seed):

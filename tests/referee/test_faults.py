@@ -48,8 +48,9 @@ def test_silence_is_a_timeout(arena, misdeed):
 
 
 def test_a_bot_that_never_reads_times_out(arena):
-    source = "import time\nfrom arena.sdk.client import connect\nwith connect(128):\n    time.sleep(1000)"
-    assert duel(arena.bot("deaf", source), games=1, move_time=0.5).faults == {"timeout": 1}
+    source = "import time\nfrom arena.sdk.client import connect\nwith connect(128) as held:\n    time.sleep(1000)"
+    result = duel(arena.bot("deaf", source), games=1, move_time=0.5)
+    assert (result.faults, result.reason) == ({"timeout": 1}, "was silent for 0.5 s with a prompt open")
 
 
 def test_a_spent_clock_is_a_timeout(arena):
