@@ -34,6 +34,21 @@ _EXPECTED = {
 }
 
 
+def _entries(action: int, *, hidden: bool = False) -> list[list[bytes]]:
+    """By seat and card, a move as it is logged: its action, then for each seat whether it moved and what it saw."""
+    other = [0] * 53 if hidden else range(53)
+    return [
+        [bytes([action, 1, card, 0, other[card]]) for card in range(53)],
+        [bytes([action, 0, other[card], 1, card]) for card in range(53)],
+    ]
+
+
+_PASSED, _TOOK, _DISCARDED, _KNOCKED, _WENT_BIG = map(_entries, (PASS, TAKE, DISCARD, KNOCK, BIG_GIN))
+_DREW = _entries(DRAW, hidden=True)
+_ACTIONS, *_COLUMNS = (slice(at, None, 5) for at in range(5))
+_MINE, _SEEN = _COLUMNS[0::2], _COLUMNS[1::2]
+
+
 class Hand:
     """The full state of a hand. Every move is checked before anything changes.
 
@@ -53,9 +68,7 @@ class Hand:
         self.stock = bytearray(deck[21:])
         self.knock_limit = knock_limit(rules, self.first_upcard)
         self.result: HandResult | None = None
-        self.actions = b""
-        self._mine = [b"", b""]  # For each seat, whether it made each move.
-        self._seen = [b"", b""]  # The card of each move, as each seat saw it.
+        self._log = b""
         self._holdings = Holding(), Holding()
         self._shown = bytearray(deck[:21])  # The deck in the order it has left the referee's hands.
         self._far_end_seat = dealer if two_ended else None
@@ -64,27 +77,36 @@ class Hand:
 
     def view(self, standing: Standing) -> SeatView:
         """What the seat whose turn it is may know."""
-        seat, phase, pile = self.turn, self.phase, self.pile
-        holding = self._holdings[seat]
-        card = self._taken if phase == DISCARDING else pile[-1]
-        actions, cards, left = holding.legal(phase, self.hands[seat], card, self.knock_limit, self.rules.big_gin)
-        mine, seen, stock = self._mine[seat], self._seen[seat], len(self.stock)
-        return _new(
-            SeatView, (phase, holding.cards, pile, actions, cards, left, mine, self.actions, seen, stock, standing)
-        )
+        seat, phase, pile, log = self.turn, self.phase, self.pile, self._log
+        if phase == DISCARDING:
+            legal = self._holdings[seat].before_discard(
+                self.hands[seat], self._taken, self.knock_limit, self.rules.big_gin
+            )
+        else:
+            legal = self._holdings[seat].before_draw(phase, self.hands[seat], pile[-1])
+        hand, actions, cards, left = legal
+        mine, seen, stock = log[_MINE[seat]], log[_SEEN[seat]], len(self.stock)
+        return _new(SeatView, (phase, hand, pile, actions, cards, left, mine, log[_ACTIONS], seen, stock, standing))
+
+    @property
+    def actions(self) -> bytes:
+        """The action of each move so far."""
+        return self._log[_ACTIONS]
 
     @property
     def seats(self) -> bytes:
         """The seat that made each move so far."""
-        return self._mine[1]
+        return self._log[_MINE[1]]
 
     def history(self, seat: int) -> tuple[bytes, bytes, bytes]:
         """For each move so far: whether `seat` made it, its action, and its card if `seat` saw one."""
-        return self._mine[seat], self.actions, self._seen[seat]
+        log = self._log
+        return log[_MINE[seat]], log[_ACTIONS], log[_SEEN[seat]]
 
     def cards_moved(self) -> bytes:
         """The card of each move so far, hidden ones included."""
-        return (int.from_bytes(self._seen[0]) | int.from_bytes(self._seen[1])).to_bytes(len(self.actions))
+        first, second = self._log[_SEEN[0]], self._log[_SEEN[1]]
+        return (int.from_bytes(first) | int.from_bytes(second)).to_bytes(len(first))
 
     def deck_as_drawn(self) -> bytes:
         return bytes(self._shown + self.stock)
@@ -108,7 +130,7 @@ class Hand:
             raise IllegalMoveError(_EXPECTED[phase])
 
     def _pass(self) -> None:
-        self._note(PASS, 0, 0)
+        self._log += _PASSED[self.turn][0]
         self.turn ^= 1
         if self.turn != self.dealer:
             self._draw()  # Both passed: the non-dealer has no choice.
@@ -118,7 +140,7 @@ class Hand:
         self.pile = self.pile[:-1]
         self.hands[self.turn] |= BIT[card]
         self._takes_in_a_row += 1
-        self._note(TAKE, card, card)
+        self._log += _TOOK[self.turn][card]
         self.phase = DISCARDING
 
     def _draw(self) -> None:
@@ -126,13 +148,13 @@ class Hand:
         self._shown.append(card)
         self.hands[self.turn] |= BIT[card]
         self._taken = self._takes_in_a_row = 0
-        self._note(DRAW, card, 0)
+        self._log += _DREW[self.turn][card]
         self.phase = DISCARDING
 
     def _discard(self, card: int) -> None:
         self.hands[self.turn] = self._without(card)
         self.pile += BYTE[card]
-        self._note(DISCARD, card, card)
+        self._log += _DISCARDED[self.turn][card]
         if len(self.stock) <= self.rules.dead_stock or self._takes_in_a_row >= self.rules.max_takes:
             self.result = dead_hand((self.hands[0], self.hands[1]))
             self.phase = OVER
@@ -148,7 +170,7 @@ class Hand:
             raise IllegalMoveError(f"it leaves {left} deadwood and the knock limit is {self.knock_limit}")
         self.hands[self.turn] = hand
         self.pile += BYTE[card]
-        self._note(KNOCK, card, card)
+        self._log += _KNOCKED[self.turn][card]
         self._show(melds)
 
     def _big_gin(self, declared: Melds) -> None:
@@ -158,7 +180,7 @@ class Hand:
         melds = _arrangement(hand, declared)
         if loose := hand - sum(melds):
             raise IllegalMoveError(f"Big Gin melds all eleven cards, and this leaves {format_cards(numbers_in(loose))}")
-        self._note(BIG_GIN, 0, 0)
+        self._log += _WENT_BIG[self.turn][0]
         self._show(melds)
 
     def _without(self, card: int) -> int:
@@ -172,14 +194,6 @@ class Hand:
     def _show(self, melds: tuple[int, ...]) -> None:
         self.result = showdown(self.rules, (self.hands[0], self.hands[1]), self.turn, melds, self.first_upcard)
         self.phase = OVER
-
-    def _note(self, action: int, card: int, opponent_sees: int) -> None:
-        seat, mine, seen = self.turn, self._mine, self._seen
-        self.actions += BYTE[action]
-        mine[seat] += b"\1"
-        mine[1 - seat] += b"\0"
-        seen[seat] += BYTE[card]
-        seen[1 - seat] += BYTE[opponent_sees]
 
 
 def knock_limit(rules: Rules, first_upcard: int) -> int:

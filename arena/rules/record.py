@@ -30,7 +30,7 @@ class HandRecord(NamedTuple):
 
     @classmethod
     def of(cls, hand: Hand) -> "HandRecord":
-        played = hand.dealer, hand.deck_as_drawn(), bytes(hand.actions), hand.cards_moved()
+        played = hand.dealer, hand.deck_as_drawn(), hand.actions, hand.cards_moved()
         result = hand.result
         if result is None:
             return cls(*played, None, None, (0, 0))

@@ -116,7 +116,3 @@ def _solve_contested(mask: int, total: int, changes: bytes) -> tuple[int, bytes]
         no_worse = (((best | tops) - other & tops) >> 7) * 255
         best ^= (best ^ other) & no_worse
     return total, best.to_bytes(len(cards))
-
-
-def without_each(mask: int) -> bytes:
-    return solve(mask)[1]

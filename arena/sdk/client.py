@@ -9,6 +9,7 @@ from queue import SimpleQueue
 import grpc
 
 from arena.protocol.codec import METHOD, SERVICE, rules_from
+from arena.protocol.packed import response_reader
 from arena.protocol.v1 import referee_pb2 as pb
 from arena.sdk.bot import Bot
 from arena.sdk.tables import Tables
@@ -21,7 +22,7 @@ def run(bot: Callable[[], Bot], *, tables: int = 128) -> None:
     """Play until the referee has no more games. `bot` is your class, which is called once for each game."""
     if isinstance(bot, Bot):
         sys.exit(f"Pass the class itself, as in run({type(bot).__name__}): each game needs an object of its own.")
-    with connect(tables) as (responses, send):
+    with connect(tables, read=response_reader()) as (responses, send):
         play(bot, responses, send)
 
 
@@ -36,7 +37,12 @@ def play(bot: Callable[[], Bot], responses: Iterator[pb.PlayResponse], send: Sen
 
 
 @contextmanager
-def connect(tables: int, address: str = "", token: str = "") -> Iterator[tuple[Iterator[pb.PlayResponse], Send]]:
+def connect(
+    tables: int,
+    address: str = "",
+    token: str = "",
+    read: Callable[[bytes], pb.PlayResponse] = pb.PlayResponse.FromString,
+) -> Iterator[tuple[Iterator[pb.PlayResponse], Send]]:
     """Open the stream and say hello. The address and token default to those in the environment."""
     address, token = address or os.environ.get("ARENA_ADDRESS", ""), token or os.environ.get("ARENA_TOKEN", "")
     if not address or not token:
@@ -47,7 +53,7 @@ def connect(tables: int, address: str = "", token: str = "") -> Iterator[tuple[I
     outbox: SimpleQueue[pb.PlayRequest | bytes | None] = SimpleQueue()
     outbox.put(pb.PlayRequest(hello=pb.Hello(token=token, tables=tables)))
     with _channel(address) as channel:
-        call = channel.stream_stream(f"/{SERVICE}/{METHOD}", _serialized, pb.PlayResponse.FromString)
+        call = channel.stream_stream(f"/{SERVICE}/{METHOD}", _serialized, read)
         try:
             yield call(iter(outbox.get, None)), outbox.put
         except grpc.RpcError as error:

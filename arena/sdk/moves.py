@@ -74,8 +74,8 @@ def listed_move(action: int, card: int, deadwood: int) -> Move:
 
 
 @cache
-def _event(mine: bool, action: int, card: int) -> Event:
-    return Event(mine, Action(action), CARDS.get(card))
+def _event(mine: int, action: int, card: int) -> Event:
+    return Event(bool(mine), Action(action), CARDS.get(card))
 
 
 def history_of(message: pb.Prompt | pb.HandEnd) -> tuple[Event, ...]:

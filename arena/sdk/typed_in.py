@@ -25,10 +25,13 @@ def typed_in_prompt(
         raise ValueError('with ten cards the bot is asked to draw, so give an upcard, as in pile="7h"')
     else:
         decision, card = OFFER if offer else DRAWING, discarded[-1]
-    actions, legal_cards, deadwood = Holding().legal(decision, mask_of(cards), card, knock_limit, big_gin)
+    if decision == DISCARDING:
+        held, actions, legal_cards, deadwood = Holding().before_discard(mask_of(cards), card, knock_limit, big_gin)
+    else:
+        held, actions, legal_cards, deadwood = Holding().before_draw(decision, mask_of(cards), card)
     fields: dict[str, Any] = {
         "decision": decision,
-        "hand": sorted(cards),
+        "hand": held,
         "pile": discarded,
         "legal_actions": actions,
         "legal_cards": legal_cards,

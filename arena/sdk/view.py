@@ -81,13 +81,13 @@ class View:
         if self.decision is not _DISCARD:
             return []
         prompt = self._prompt
-        left = prompt.legal_deadwood[:]
-        if len(left) > 10:  # Ten are always discards. Knocks come after them.
-            del left[10 + (prompt.legal_actions[10] == DISCARD) :]
+        # Ten are always discards. Knocks come after them.
+        left = prompt.legal_deadwood[: 10 + (DISCARD in prompt.legal_actions[10:11])]
         least, cards = min(left), prompt.legal_cards
-        if left.count(least) == 1:
-            return [listed_move(DISCARD, cards[left.index(least)], least)]
-        return [listed_move(DISCARD, cards[at], least) for at, total in enumerate(left) if total == least]
+        best = [listed_move(DISCARD, cards[at := left.index(least)], least)]
+        for _ in range(left.count(least) - 1):
+            best.append(listed_move(DISCARD, cards[at := left.index(least, at + 1)], least))
+        return best
 
     @property
     def knocks(self) -> list[Move]:
