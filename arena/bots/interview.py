@@ -8,7 +8,7 @@ from arena.protocol import wire
 from arena.protocol.v1 import referee_pb2 as pb
 from arena.referee.client import Client
 from arena.referee.conditions import Conditions
-from arena.referee.connection import BotFailedError, Connection
+from arena.referee.connection import BotFailedError, Connection, take_answered
 from arena.referee.records import FAULTS, Fault
 from arena.referee.table import Seat, Table
 from arena.rules.presets import Rules
@@ -48,14 +48,9 @@ class Interview:
         self.seat.notices.clear()
         exchanges = []
         try:
-            await self._connection.send(update)
             while unanswered:
-                answers, seconds = await self._connection.receive()
-                ids = {answer.prompt_id for answer in answers}
-                if len(ids) < len(answers) or not ids <= unanswered.keys():
-                    raise BotFailedError(Fault("protocol_error", "answered a prompt that was not open, or one twice"))
-                for answer in answers:
-                    table = unanswered.pop(answer.prompt_id)
+                answers, seconds = await self._connection.exchange(None if exchanges else update)
+                for table, answer in take_answered(answers, unanswered):
                     table.answer(answer, seconds / len(answers))
                     exchanges.append(Exchange(update, answer.prompt_id, answer, _fault_at(table)))
         except BotFailedError as error:

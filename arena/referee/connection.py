@@ -4,8 +4,9 @@ import asyncio
 import signal
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
+from math import inf
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from grpc import aio
 
@@ -16,6 +17,7 @@ from arena.referee.conditions import Conditions, format_size
 from arena.referee.records import Fault
 from arena.referee.service import Service, Stream
 from arena.referee.stopwatch import Stopwatch
+from arena.referee.table import spent_clock
 from arena.rules.presets import Rules
 
 _T = TypeVar("_T")
@@ -35,8 +37,20 @@ class BotFailedError(Exception):
         self.fault = fault
 
 
+def take_answered(answers: Sequence[pb.Answer], unanswered: dict[int, _T]) -> list[tuple[_T, pb.Answer]]:
+    """Take what a reply answers out of `unanswered`, by prompt id. A reply with one bad id answers nothing."""
+    if len(answers) == 1 and (answer := answers[0]).prompt_id in unanswered:
+        return [(unanswered.pop(answer.prompt_id), answer)]
+    by_id = {answer.prompt_id: answer for answer in answers[: len(unanswered) + 1]}
+    if not by_id.keys() <= unanswered.keys():
+        raise BotFailedError(Fault("protocol_error", "answered a prompt that was not open"))
+    if len(by_id) < len(answers):
+        raise BotFailedError(Fault("protocol_error", "answered a prompt twice"))
+    return list(zip(map(unanswered.pop, by_id), by_id.values(), strict=True))
+
+
 class Connection:
-    """`open`, then `send` and `receive` in turn, then `close`. A bot's misdeeds raise BotFailedError."""
+    """`open`, then `exchange` any number of times, then `close`. A bot's misdeeds raise BotFailedError."""
 
     def __init__(self, client: Client, rules: Rules, conditions: Conditions) -> None:
         self.tables = 0
@@ -48,11 +62,10 @@ class Connection:
         self._service = Service(conditions.message_size)
         self._stream: Stream | None = None
         self._watchdog: asyncio.Task[None] | None = None
-        self._waiting: asyncio.Timeout | None = None
+        self._loop = asyncio.get_running_loop()
+        self._waiting: asyncio.Task[Any] | None = None
         self._failure: Exception | None = None
-        self._silence = Fault("timeout", f"was silent for {conditions.move_time:g} s with a prompt open")
-        self._limit = conditions.start_time
-        self._overrun = Fault("timeout", f"did not say hello within {conditions.start_time:g} s of starting")
+        self._clocks_last = inf
 
     async def open(self) -> None:
         conditions, service = self._conditions, self._service
@@ -66,32 +79,33 @@ class Connection:
         self.tables = min(offered, conditions.tables)
         self._stopwatch = Stopwatch(monotonic(), self._client.inspect()[0])  # Start-up is not thinking.
         times = [max(1, round(time * 1000)) * self.timed for time in (conditions.clock, conditions.move_time)]
-        await self.send(codec.welcome(self._rules, times[0], times[1], self.tables))
+        await self._send(codec.welcome(self._rules, times[0], times[1], self.tables))
         self._stopwatch.stop(monotonic())
 
-    async def send(self, message: bytes) -> None:
-        """Send a PlayResponse, and start the wait for a reply."""
-        assert self._stream is not None
-        self.allow(self._conditions.move_time)
-        self._stopwatch.started = monotonic()
-        await self._guarded(self._stream.write(message))
+    async def exchange(self, message: bytes | None, clocks_last: float = inf) -> tuple[Sequence[pb.Answer], float]:
+        """Send a PlayResponse, if there is one. Returns the next reply's answers, and what the wait for it costs.
 
-    def allow(self, seconds: float, overrun: Fault | None = None) -> None:
-        """Set how long the present wait may last, and the fault if it lasts longer: by default, silence."""
-        self._limit = seconds
-        self._overrun = overrun or self._silence
-
-    async def receive(self) -> tuple[Sequence[pb.Answer], float]:
-        """The next reply's answers, and what the wait for it costs."""
-        assert self._stream is not None
-        stopwatch = self._stopwatch
-        if stopwatch.started is None:
-            stopwatch.started = monotonic()
-        data = await self._guarded(self._stream.read())
+        The wait ends in a timeout after the move time, or after `clocks_last` seconds if that is sooner.
+        """
+        stream, stopwatch = self._stream, self._stopwatch
+        assert stream is not None
+        self._clocks_last = clocks_last
+        stopwatch.started = started = monotonic()
+        try:  # This is `_guarded`, written out because it runs for every message.
+            if self._failure is not None:
+                raise self._failure
+            self._waiting = asyncio.current_task(self._loop)
+            if message is not None:
+                await stream.write(message)
+            data = await stream.read()
+        except (asyncio.CancelledError, aio.BaseError) as error:
+            raise await self._cause(error) from None
+        finally:
+            self._waiting = None
         if not isinstance(data, bytes):
             raise await self._dropped()
         now = monotonic()
-        if now - stopwatch.started > _LONG_WAIT:
+        if now - started > _LONG_WAIT:
             self._inspect(now)
         if self._failure is not None:
             raise self._failure
@@ -112,7 +126,7 @@ class Connection:
         try:
             if last_message is not None:
                 with suppress(BotFailedError):
-                    await self.send(last_message)
+                    await self._send(last_message)
                 self._service.release()
         finally:
             if self._watchdog is not None:
@@ -122,21 +136,35 @@ class Connection:
             self._service.release()
             await self._service.server.stop(grace or None)
 
+    async def _send(self, message: bytes) -> None:
+        """Send a PlayResponse that needs no reply."""
+        assert self._stream is not None
+        self._clocks_last = inf
+        self._stopwatch.started = monotonic()
+        if self._failure is not None:
+            raise self._failure
+        await self._guarded(self._stream.write(message))
+
     async def _guarded(self, operation: Awaitable[_T]) -> _T:
         """Wait for `operation` unless the watchdog finds a failure. The stream is never used again after one."""
+        self._waiting = asyncio.current_task()
         try:
-            async with asyncio.timeout(None if self._failure is None else 0) as self._waiting:
-                return await operation
-        except TimeoutError:
-            assert self._failure is not None
-            raise self._failure from None
-        except aio.BaseError:
-            raise await self._dropped() from None
+            return await operation
+        except (asyncio.CancelledError, aio.BaseError) as error:
+            raise await self._cause(error) from None
         finally:
             self._waiting = None
 
+    async def _cause(self, error: BaseException) -> BaseException:
+        """What to raise for a wait that was cut short."""
+        task, self._waiting = self._waiting, None
+        if not isinstance(error, asyncio.CancelledError):
+            return await self._dropped()
+        if self._failure is not None and task is not None and task.uncancel() == 0:
+            return self._failure  # The watchdog cancelled it, and nobody else did.
+        return error
+
     async def _dropped(self) -> Exception:
-        self._waiting = None
         deadline = monotonic() + _EXIT_GRACE
         while (status := self._client.exit_status()) is None and monotonic() < deadline:
             await asyncio.sleep(0.005)
@@ -155,7 +183,7 @@ class Connection:
             except Exception as error:  # The arena's own: it must stop the run, not cost the bot a game.
                 self._failure = error
         if self._waiting is not None:
-            self._waiting.reschedule(0)
+            self._waiting.cancel()
         elif isinstance(self._failure, BotFailedError):
             await self._client.stop(0)  # It is not being asked anything, and must not harm the bot that is.
 
@@ -171,9 +199,18 @@ class Connection:
         elif self._service.refusals > _MOST_REFUSALS:
             self._fail(Fault("protocol_error", "kept opening streams with no right to a seat"))
         elif stopwatch.started is not None:
-            waited = now - stopwatch.started
-            if waited > self._limit and (stopwatch.elapsed(now) > self._limit or waited > self._limit * _MOST_SLOWDOWN):
-                self._fail(self._overrun)
+            waited, (limit, overrun) = now - stopwatch.started, self._allowance()
+            if waited > limit and (stopwatch.elapsed(now) > limit or waited > limit * _MOST_SLOWDOWN):
+                self._fail(overrun)
+
+    def _allowance(self) -> tuple[float, Fault]:
+        """How long the present wait may last, and the fault if it lasts longer."""
+        start_time, move_time = self._conditions.start_time, self._conditions.move_time
+        if self._stream is None:
+            return start_time, Fault("timeout", f"did not say hello within {start_time:g} s of starting")
+        if self._clocks_last < move_time:
+            return self._clocks_last, spent_clock(self._conditions.clock)
+        return move_time, Fault("timeout", f"was silent for {move_time:g} s with a prompt open")
 
     def _fail(self, fault: Fault) -> None:
         if self._stream is None and self._service.last_refusal:

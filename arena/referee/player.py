@@ -5,9 +5,9 @@ from collections.abc import Callable
 from arena.protocol import wire
 from arena.referee.client import Client
 from arena.referee.conditions import Conditions
-from arena.referee.connection import BotFailedError, Connection
+from arena.referee.connection import BotFailedError, Connection, take_answered
 from arena.referee.records import Fault
-from arena.referee.table import Seat, Table, spent_clock
+from arena.referee.table import Seat, Table
 from arena.rules.presets import Rules
 
 _ONE_GAME_AFTER = 3  # Deaths with no game finished, after which it must finish one game before it plays on.
@@ -91,12 +91,22 @@ class Player:
         first = self._last_id + 1
         self._last_id += len(tables)
         unanswered = dict(enumerate(tables, first))
-        message = wire.update(self.seat.notices, [table.prompt(number) for number, table in unanswered.items()])
-        self.seat.notices.clear()
+        clock, notices = self.seat
+        message: bytes | None = wire.update(notices, list(map(Table.prompt, tables, unanswered)))
+        notices.clear()
         try:
-            await connection.send(message)
             while unanswered:
-                await self._hear(connection, unanswered)
+                # The wait will be split at best among all that are open, so at some point it has spent every clock.
+                if len(unanswered) == 1:
+                    (table,) = unanswered.values()
+                    clocks_last = max(0, table.time_left())
+                else:
+                    clocks_last = clock * len(unanswered)
+                answers, seconds = await connection.exchange(message, clocks_last + _CLOCK_GRACE)
+                message, share = None, seconds / len(answers)
+                for table, answer in take_answered(answers, unanswered):
+                    table.answer(answer, share)
+                self._answered = True
         except BotFailedError as error:
             lost = connection.abandon_wait()
             if len(tables) == 1:
@@ -105,26 +115,6 @@ class Player:
             await self._restart(error.fault)
             return list(unanswered.values()), error.fault, lost
         return [], None, 0
-
-    async def _hear(self, connection: Connection, unanswered: dict[int, Table]) -> None:
-        move_time = self._conditions.move_time
-        # The wait will be split at best among all that are open, so at some point it has spent every clock.
-        spends_all = max(0, next(iter(unanswered.values())).time_left()) if len(unanswered) == 1 else self.seat.clock
-        spends_all = spends_all * len(unanswered) + _CLOCK_GRACE
-        if spends_all < move_time:
-            connection.allow(spends_all, spent_clock(self.seat.clock))
-        else:
-            connection.allow(move_time)
-        answers, seconds = await connection.receive()
-        by_id = {answer.prompt_id: answer for answer in answers[: len(unanswered) + 1]}
-        if not by_id.keys() <= unanswered.keys():
-            raise BotFailedError(Fault("protocol_error", "answered a prompt that was not open"))
-        if len(by_id) < len(answers):
-            raise BotFailedError(Fault("protocol_error", "answered a prompt twice"))
-        self._answered = True
-        share = seconds / len(by_id)
-        for number, answer in by_id.items():
-            unanswered.pop(number).answer(answer, share)
 
     async def _restart(self, fault: Fault) -> None:
         timed = self.seat.clock > 0
