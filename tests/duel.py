@@ -1,6 +1,5 @@
 """Plays real bot processes over real gRPC from inside the test, without the cost of starting the command."""
 
-import asyncio
 import os
 from collections import Counter
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from arena.store.versions import Version
 from arena.tournament.play import UnitPlay
 from arena.tournament.schedule import Run
 from arena.tournament.unit import Logged, Played, Unit
+from arena.tournament.worker import new_runner
 
 needs_sandbox = pytest.mark.skipif(bool(sandbox.problem()) and not os.environ.get("CI"), reason=f"{sandbox.problem()}")
 with_and_without_sandbox = pytest.mark.parametrize("mode", [pytest.param("require", marks=needs_sandbox), "off"])
@@ -76,7 +76,8 @@ def duel(folder, opponent=SAMPLES / "simple", games=2, rules="first-to-knock", *
         endpoint=Endpoint(),
         budget=inf,
     )
-    asyncio.run(UnitPlay(unit, events.append).run())
+    with new_runner() as runner:
+        runner.run(UnitPlay(unit, events.append).run())
     played = sorted(game for event in events if isinstance(event, Played) for game in event.games)
     assert [game.pair for game in played] == list(range(games))
     log = b"".join(event.text for event in events if isinstance(event, Logged) and event.version == 0)

@@ -53,12 +53,16 @@ def game_end(table: int, seat: int, result: GameResult, ending: str, reason: str
 
 
 def read_hello(data: bytes) -> pb.Hello:
-    return _request(data, "hello").hello
+    request = _request(data)
+    _expect(request, "hello")
+    return request.hello
 
 
 def read_reply(data: bytes) -> Sequence[pb.Answer]:
-    answers = _request(data, "reply").reply.answers
+    request = _request(data)
+    answers = request.reply.answers
     if not answers:
+        _expect(request, "reply")
         raise MalformedError("sent a reply with no answers")
     return answers
 
@@ -82,11 +86,13 @@ def _card(number: int) -> int:
     return number
 
 
-def _request(data: bytes, kind: str) -> pb.PlayRequest:
+def _request(data: bytes) -> pb.PlayRequest:
     try:
-        request = pb.PlayRequest.FromString(data)
+        return pb.PlayRequest.FromString(data)
     except DecodeError:
         raise MalformedError("sent bytes that are not a PlayRequest") from None
+
+
+def _expect(request: pb.PlayRequest, kind: str) -> None:
     if (found := request.WhichOneof("kind")) != kind:
         raise MalformedError(f"sent {f'a {found}' if found else 'an empty message'} where a {kind} was due")
-    return request

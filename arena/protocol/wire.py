@@ -13,6 +13,8 @@ from arena.rules.view import SeatView, Standing
 
 
 def varint(number: int) -> bytes:
+    if number < 16384:
+        return bytes((number,) if number < 128 else (number & 127 | 128, number >> 7))
     out = bytearray()
     while number > 127:
         out.append(number & 127 | 128)

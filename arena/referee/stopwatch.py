@@ -34,12 +34,13 @@ class Stopwatch:
 
     def stop(self, now: float) -> float:
         """End the wait and return its cost."""
-        cost = self.elapsed(now)
-        if self.started is not None:
-            self._waited += now - max(self.started, self.sampled)
-            self._correction = min(cost, 0)
-            self.started = None
-        return max(cost, 0)
+        started, self.started = self.started, None
+        if started is None:
+            return 0.0
+        cost = now - started + self._correction
+        self._waited += now - (started if started > self.sampled else self.sampled)
+        cost, self._correction = (cost, 0.0) if cost > 0 else (0.0, cost)
+        return cost
 
     def sample(self, now: float, usage: Usage, stalled: float = 0) -> None:
         """Take in a reading of usage. `stalled` is time in which the referee itself was not running."""

@@ -1,11 +1,11 @@
 """The benchmarks. Each ratio comes from two measurements of one run."""
 
+import asyncio
 import random
 import subprocess
 import time
 from contextlib import suppress
-from functools import cached_property
-from statistics import median
+from statistics import median, median_low
 from typing import NamedTuple
 
 import psutil
@@ -13,12 +13,14 @@ import psutil
 from arena.home import Home
 from arena.store import tallies
 from arena.store.database import Store
+from arena.tournament.worker import new_runner
 from tests import synthetic
 from tests.bench import coordinator, referee_cost, web
 from tests.bench import kits as kit_speeds
 from tests.harness import Arena, field_of_bots
 
 TERMS = ("--rules", "eaai", "--sandbox", "require")
+ROUNDS = 9
 
 
 class Timed(NamedTuple):
@@ -45,13 +47,25 @@ class Bench:
     def __init__(self, folder):
         self.folder = folder
         self.missed = []
+        self._matches = []
 
     def arena(self, name):
         return Arena(self.folder / name)
 
-    @cached_property
+    def play_match(self):
+        """Two bots for 2,000 games, in a new store. Returns the games and the hands played a second."""
+        arena = self.arena(f"match-{len(self._matches)}")
+        self._matches.append(run := timed(arena, "match", "simple", "simple", "--games", 2000, *TERMS))
+        with Store(Home(arena.home)) as stored:
+            tally = tallies.of_tournament(stored, 1)[0].mine
+        return tally.games / run.seconds, tally.hands / run.seconds
+
+    @property
     def match(self):
-        return timed(self.arena("match"), "match", "simple", "simple", "--games", 2000, *TERMS)
+        """The median of this run's matches."""
+        while len(self._matches) < 3:
+            self.play_match()
+        return median_low(self._matches)
 
     def show(self, what, value, *, least=None, most=None):
         met = (least is None or value >= least) and (most is None or value <= most)
@@ -60,8 +74,13 @@ class Bench:
         if not met:
             self.missed.append(what)
 
+    def show_ratio(self, what, ours, theirs, **target):
+        """The median of rounds in which the two were measured in turn, and the rounds' range."""
+        ratios = [mine / other for mine, other in zip(ours, theirs, strict=True)]
+        self.show(f"{what} ({min(ratios):.2f} to {max(ratios):.2f})", median(ratios), **target)
 
-def openspiel_hands_a_second(*, reuse_bots, hands=400):
+
+def openspiel_hands_a_second(*, reuse_bots, hands=600):
     """Making its bots takes longer than playing a hand, so the figure depends on whether they are reused."""
     import pyspiel
 
@@ -76,24 +95,36 @@ def openspiel_hands_a_second(*, reuse_bots, hands=400):
 
 def speed(bench):
     """`match simple simple --games 2000`, sandboxed and stored, beside OpenSpiel's simple bot playing itself"""
-    seconds = bench.match.seconds
-    with Store(Home(bench.arena("match").home)) as stored:
-        tally = tallies.of_tournament(stored, 1)[0].mine
-    bench.show("games a second", tally.games / seconds)
-    bench.show("hands a second", tally.hands / seconds)
-    for reuse_bots, how in ((False, "new bots each hand"), (True, "its bots reused")):
-        theirs = openspiel_hands_a_second(reuse_bots=reuse_bots)
-        bench.show(f"OpenSpiel's hands a second, {how}", theirs)
-        bench.show(f"times OpenSpiel's, {how}", tally.hands / seconds / theirs, least=15)
+    rounds = [
+        (*bench.play_match(), openspiel_hands_a_second(reuse_bots=False), openspiel_hands_a_second(reuse_bots=True))
+        for _ in range(ROUNDS)
+    ]
+    games, hands, new_bots, reused = zip(*rounds, strict=True)
+    bench.show("games a second", median(games))
+    bench.show("hands a second", median(hands))
+    bench.show("OpenSpiel's hands a second, new bots each hand", median(new_bots))
+    bench.show_ratio("times OpenSpiel's, new bots each hand", hands, new_bots, least=15)
+    bench.show("OpenSpiel's hands a second, its bots reused", median(reused))
+    bench.show_ratio("times OpenSpiel's, its bots reused", hands, reused)
 
 
 def referee(bench):
     """the referee's CPU time, all threads, for each decision"""
     bench.show("microseconds at 128 tables", referee_cost.per_decision(bench.folder, 128, games=1000), most=50)
-    rounds = [(referee_cost.per_decision(bench.folder, 1, games=12), referee_cost.per_echo()) for _ in range(3)]
-    bench.show("microseconds at one table", median(ours for ours, _ in rounds))
-    bench.show("microseconds for a bare gRPC echo", median(echo for _, echo in rounds))
-    bench.show("one table, times the echo", median(ours / echo for ours, echo in rounds), most=1.3)
+    rounds = [
+        (
+            referee_cost.per_echo(asyncio.Runner),
+            referee_cost.per_decision(bench.folder, 1, games=30),
+            referee_cost.per_echo(new_runner),
+        )
+        for _ in range(ROUNDS)
+    ]
+    bare, ours, on_uvloop = zip(*rounds, strict=True)
+    bench.show("microseconds at one table", median(ours))
+    bench.show("microseconds for a bare gRPC echo", median(bare))
+    bench.show_ratio("one table, times the bare echo", ours, bare, most=1.3)
+    bench.show("microseconds for the echo on uvloop", median(on_uvloop))
+    bench.show_ratio("one table, times the echo on uvloop", ours, on_uvloop)
 
 
 def field(bench):

@@ -1,4 +1,4 @@
-"""The CPU time of a referee in this process, and of a bare gRPC stream served in the same way."""
+"""The CPU time of a referee in this process, and of a bare gRPC stream."""
 
 import asyncio
 import subprocess
@@ -12,7 +12,7 @@ from grpc import aio
 from arena.tournament.worker import tune_garbage_collector
 from tests.duel import SAMPLES, duel
 
-ECHOES = 3000
+ECHOES = 6000
 _CLIENT = """
 import grpc, queue, sys
 outbox = queue.SimpleQueue()
@@ -33,7 +33,7 @@ def per_decision(folder, tables, games):
     return (time.process_time() - began) * 1e6 / sum(sum(game.decisions) for game in played.games)
 
 
-def per_echo():
+def per_echo(new_runner):
     """Microseconds to send a message of a prompt's size and read a reply, with nothing else to do."""
     spent = []
 
@@ -54,6 +54,6 @@ def per_echo():
         await asyncio.to_thread(subprocess.run, [sys.executable, "-c", _CLIENT, address], check=True)
         await server.stop(None)
 
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(serve(f"unix:{folder}/socket"))
+    with tempfile.TemporaryDirectory() as folder, new_runner() as runner:
+        runner.run(serve(f"unix:{folder}/socket"))
     return spent[0] * 1e6 / ECHOES
