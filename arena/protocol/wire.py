@@ -36,12 +36,14 @@ class _Field(dict[int, bytes]):
 
 _SIZED = [_Field(number) for number in range(21)]
 _VALUE = [_Field(number, sized=False) for number in range(23)]
-_PROMPT, _HAND, _PILE, _ACTIONS, _CARDS, _DEADWOOD, _MINE, _PAST_ACTIONS, _PAST_CARDS = _SIZED[3:12]
+_PROMPT, _MINE, _PAST_ACTIONS, _PAST_CARDS = _SIZED[3], *_SIZED[9:12]
+# These are never longer than the deck, and a list is quicker to look in.
+_HAND, _PILE, _ACTIONS, _CARDS, _DEADWOOD = ([field[size] for size in range(53)] for field in _SIZED[4:9])
 # The tag and value of id, table, time_left_ms, seed, decision and stock_count.
 _fixed_part = Struct("<BIBIBIB4sBBBB").pack
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _standing(standing: Standing) -> bytes:
     return b"".join([field[value] for field, value in zip(_VALUE[15:], standing, strict=True)])
 

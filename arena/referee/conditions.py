@@ -12,7 +12,7 @@ class Conditions:
     clock: float = 30
     move_time: float = 10
     start_time: float = 30
-    tables: int = 128
+    tables: int = 512
     memory: int = 1024 * MIB
     processes: int = 256
     """Processes and threads together."""

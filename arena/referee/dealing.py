@@ -44,7 +44,7 @@ class Deals:
             keys = _KEYS.unpack(self._stream(f"deck\n{scored}\n{redeals}\n{attempt}", _KEYS.size))
             if len(set(keys)) == 52:  # With no ties to break, every order is exactly as likely.
                 break
-        return bytes(sorted(range(1, 53), key=(0, *keys).__getitem__))
+        return bytes(sorted(range(1, 53), key=[0, *keys].__getitem__))
 
     def seeds(self, scored: int, redeals: int, seat: int, decisions: int) -> bytes:
         """Four bytes for each of a seat's first `decisions` decisions in that hand."""

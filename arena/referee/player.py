@@ -38,7 +38,7 @@ class Player:
     async def start(self) -> None:
         await self._connect()
         if self._connection is not None:
-            self.free_tables = self._connection.tables
+            self.free_tables = self._batch = self._connection.tables
             self.seat = Seat(self._conditions.clock * self._connection.timed, [])
 
     async def stop(self, *, politely: bool) -> None:

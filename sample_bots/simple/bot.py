@@ -33,4 +33,4 @@ def discarded_after(card: Card, view: View) -> list[Card | None]:
 
 
 if __name__ == "__main__":
-    run(SimpleBot)
+    run(SimpleBot, tables=512)  # It thinks so little that fewer, fuller messages save a tenth of the time.

@@ -60,6 +60,11 @@ def test_prompts_and_hand_ends_parse_to_what_protobuf_would_build():
     assert longest > 127 and max(game.scores) > 127 and layoffs, "lengths and values of two bytes must be covered"
 
 
+@pytest.mark.parametrize("number", [1, 127, 128, 16_383, 16_384, 2**21, 2**32 - 1])
+def test_a_varint_is_protobufs(number):
+    assert b"\x10" + wire.varint(number) == pb.Hello(tables=number).SerializeToString()
+
+
 def test_answers_parse_to_what_protobuf_would_build():
     answers = [(1, 3, 0), (2**32 - 1, 4, 52)] * 10
     expected = [pb.Answer(prompt_id=number, action=action, card=card) for number, action, card in answers]
