@@ -46,7 +46,7 @@ class Interview:
         self._last_id += len(tables)
         update = wire.update(self.seat.notices, [table.prompt(number) for number, table in unanswered.items()])
         self.seat.notices.clear()
-        exchanges = []
+        exchanges: list[Exchange] = []
         try:
             while unanswered:
                 answers, seconds = await self._connection.exchange(None if exchanges else update)

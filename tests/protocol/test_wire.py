@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from arena.protocol import codec, wire
+from arena.protocol import codec, packed, wire
 from arena.protocol.v1 import referee_pb2 as pb
 from arena.rules import PRESETS
 from arena.rules.cards import DECK, numbers_in
@@ -34,8 +34,13 @@ def obvious_hand_end(table, seat, standing, history, result):
     )
 
 
+def as_lists(prompt):
+    values = [getattr(prompt, field.name) for field in pb.Prompt.DESCRIPTOR.fields]
+    return [value if isinstance(value, int) else list(value) for value in values]
+
+
 def test_prompts_and_hand_ends_parse_to_what_protobuf_would_build():
-    rng, longest, layoffs = Random(3), 0, 0
+    rng, longest, layoffs, read_packed = Random(3), 0, 0, packed.response_reader()
     game = Game(replace(PRESETS["standard"], knock_limit=60, target=100_000, max_hands=30, undercut_bonus=9_000))
     while game.result is None:
         hand, may_knock = game.deal(rng.sample(DECK, 52)), game.hands_played % 2
@@ -48,6 +53,7 @@ def test_prompts_and_hand_ends_parse_to_what_protobuf_would_build():
             expected = pb.Prompt(**fields, **numbers, seed=int.from_bytes(seed, "little"))
             sent = wire.update([], [wire.prompt(view, *numbers.values(), seed)] * 2)
             assert pb.PlayResponse.FromString(sent) == pb.PlayResponse(update={"prompts": [expected] * 2})
+            assert as_lists(read_packed(sent).update.prompts[1]) == as_lists(expected)
             longest = max(longest, len(view.history_mine))
             moves = zip(view.legal_actions, view.legal_cards, strict=True)
             hand.play(*rng.choice([move for move in moves if may_knock or move[0] < KNOCK]))
