@@ -27,11 +27,15 @@ $pip install --quiet --disable-pip-version-check --no-input --target {environmen
 
 
 class BuildError(ArenaError):
-    """A bot's build failed. `summary` is one line, and `output` is what the build printed."""
+    """A bot's build failed. `summary` is one line, and `output` is what the build printed.
+
+    `for_want_of_a_tool` says that this machine may be to blame: a program is absent, too old or broken.
+    """
 
     def __init__(self, name: str, problem: str, output: str, missing: str | None = None) -> None:
         self.summary = f"The build of {name} {problem}. {missing or ''}".rstrip()
         self.output = output
+        self.for_want_of_a_tool = missing is not None
         super().__init__(f"{self.summary}\n{output}".rstrip())
 
 

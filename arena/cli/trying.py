@@ -14,6 +14,7 @@ from arena.home import Home
 from arena.referee.conditions import Conditions
 from arena.store.database import Store
 from arena.tournament import entries
+from arena.tournament.building import build_entries
 
 
 class Ready(NamedTuple):
@@ -31,7 +32,7 @@ def make_ready(text: str, limits: Limits) -> Ready:
         conditions = limits.conditions()
         limits.warn_if_unprotected(conditions)
         home.create()
-        entries.build(store, [entry], conditions.sandboxed, note)
+        build_entries(store, [entry], conditions.sandboxed, note)
     program = Shelf(home.root).program(entry.digest, entry.name, conditions.sandboxed)
     if not isinstance(entry, Submission):
         return Ready(entry.label, program, conditions)

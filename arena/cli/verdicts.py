@@ -9,13 +9,14 @@ from arena.cli import running
 from arena.cli.console import note, plural
 from arena.cli.reports import note_faults, record_columns
 from arena.cli.tables import Column, Format, Row, print_json, print_sentence, print_table
+from arena.cli.venue import Venue
 from arena.store import tallies, tournaments
 from arena.store.database import Store
 from arena.store.tallies import Tally
 from arena.store.tournaments import Pairing, Tournament
 
 
-def play_to_verdict(store: Store, tournament: Tournament, venue: running.Venue, form: Format) -> None:
+def play_to_verdict(store: Store, tournament: Tournament, venue: Venue, form: Format) -> None:
     """Exits 1 unless the verdict is one that the comparison was asked to pass."""
     comparison = Comparison(tournament)
     settings = comparison.settings

@@ -1,7 +1,7 @@
 """Who plays whom: from the bots on a command line to a stored tournament."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -9,10 +9,8 @@ from pathlib import Path
 from arena.bots import registry
 from arena.bots.intake import Submission
 from arena.bots.registry import Entry
-from arena.bots.shelf import Shelf
-from arena.errors import ArenaError, InputError
+from arena.errors import InputError
 from arena.referee.dealing import pairing_key
-from arena.store import versions
 from arena.store.database import Store
 from arena.store.versions import Version
 
@@ -61,24 +59,6 @@ def _same(first: Entry, second: Entry) -> bool:
     if isinstance(first, Version) and isinstance(second, Version):
         return first.id == second.id
     return (first.name, first.digest) == (second.name, second.digest)
-
-
-def build(store: Store, entries: Sequence[Entry], sandboxed: bool, note: Callable[[str], None]) -> None:
-    """Freeze and build every entry. If a build fails, nothing new is left on the shelf."""
-    shelf = Shelf(store.home.root)
-    try:
-        for entry in entries:
-            if isinstance(entry, Submission):
-                shelf.freeze(entry.folder, entry.digest)
-            if entry.digest:
-                if shelf.needs_building(entry.digest):
-                    note(f"Building {entry.name}...")
-                shelf.program(entry.digest, entry.name, sandboxed)
-    except ArenaError:
-        for entry in entries:
-            if entry.digest and not versions.in_use(store, entry.digest):
-                shelf.discard(entry.digest)
-        raise
 
 
 def snapshots(store: Store, entries: Sequence[Entry]) -> list[Version]:

@@ -12,7 +12,7 @@ import pytest
 from arena.bots import sandbox
 from arena.bots.intake import content_hash
 from arena.cli.options import Limits, Sandbox
-from arena.cli.running import Venue
+from arena.cli.venue import Venue
 from arena.errors import ArenaError, InputError
 from arena.home import Home
 from arena.referee.records import Fault

@@ -22,6 +22,7 @@ from arena.cli.options import (
     with_limits,
 )
 from arena.cli.tables import Format, FormatOption
+from arena.cli.venue import Venue
 from arena.errors import InputError
 from arena.home import Home
 from arena.referee.dealing import new_secret
@@ -94,7 +95,7 @@ def compare(
     rounds = 2 * pairs_of(max_games, "--max-games") // settings.round_games
     if not rounds:
         raise InputError(f"--max-games must be at least {settings.round_games}: a pair for each bot and opponent.")
-    venue = running.Venue(jobs, scheduler)
+    venue = Venue(jobs, scheduler)
     bots, conditions = running.enter(home, venue, limits, texts, partial(_find, texts), ladder=False)
     terms = Terms(
         kind="compare",

@@ -22,6 +22,7 @@ from arena.cli.options import (
 )
 from arena.cli.reports import report
 from arena.cli.tables import Format, FormatOption
+from arena.cli.venue import Venue
 from arena.errors import InputError, suggest
 from arena.home import Home
 from arena.referee.dealing import new_secret
@@ -55,7 +56,7 @@ def match(
     pairs, chosen = pairs_of(games), load_rules(rules)
     attached = None if attach is None else _place_of(attach, texts, scheduler)
     attached_name = "" if attached is None else _name_of(texts.pop(attached))
-    venue = running.Venue(jobs, scheduler, endpoint_for(attach is not None, listen, tls_cert, tls_key))
+    venue = Venue(jobs, scheduler, endpoint_for(attach is not None, listen, tls_cert, tls_key))
     bots, conditions = running.enter(home, venue, limits, texts, partial(entries.find_each, texts), ladder=False)
     if attached is not None:
         with Store(home) as store:

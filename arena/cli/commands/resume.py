@@ -11,12 +11,13 @@ from arena.cli.console import note
 from arena.cli.options import JobsOption, SchedulerOption
 from arena.cli.reports import report
 from arena.cli.tables import Format, FormatOption
+from arena.cli.venue import Venue
 from arena.errors import ArenaError
 from arena.home import Home
 from arena.store import locks, tournaments
 from arena.store.database import Store
 from arena.store.tournaments import Tournament
-from arena.tournament import entries
+from arena.tournament.building import build_entries
 
 
 @app.command(rich_help_panel=PLAY)
@@ -27,7 +28,7 @@ def resume(
     form: FormatOption = Format.table,
 ) -> None:
     """Finish an interrupted tournament, match or comparison, with the bots, rules and limits it began with."""
-    venue = running.Venue(jobs, scheduler)
+    venue = Venue(jobs, scheduler)
     with Store(Home.from_environment()) as store:
         found = _newest_unfinished(store) if number is None else tournaments.get(store, number)
         if found is None:
@@ -53,10 +54,10 @@ def _newest_unfinished(store: Store) -> Tournament | None:
     return max(unfinished, key=lambda one: (not locks.is_running(store.home, one.id), one.id), default=None)
 
 
-def _prepare(store: Store, tournament: Tournament, venue: running.Venue) -> None:
+def _prepare(store: Store, tournament: Tournament, venue: Venue) -> None:
     sandboxed = tournament.conditions.sandboxed
     if venue.scheduler:
         return
     if sandboxed and (why := sandbox.problem()):
         raise ArenaError(f"Tournament {tournament.id} began in the sandbox and must end in it, but {why}.")
-    entries.build(store, tournaments.entrants(tournaments.pairings(store, tournament.id)), sandboxed, note)
+    build_entries(store, tournaments.entrants(tournaments.pairings(store, tournament.id)), sandboxed, note)

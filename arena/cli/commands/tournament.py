@@ -19,6 +19,7 @@ from arena.cli.options import (
 )
 from arena.cli.reports import report
 from arena.cli.tables import Format, FormatOption
+from arena.cli.venue import Venue
 from arena.home import Home
 from arena.referee.dealing import new_secret
 from arena.rules.presets import Rules
@@ -52,7 +53,7 @@ def tournament(
     form: FormatOption = Format.table,
 ) -> None:
     """Play a rated round robin and print the ratings. A bot given by its path is submitted."""
-    home, venue = Home.from_environment(), running.Venue(jobs, scheduler)
+    home, venue = Home.from_environment(), Venue(jobs, scheduler)
     pairs = None if games is None else pairs_of(games)
     chosen = None if rules is None else load_rules(rules)
     texts = bots or []
