@@ -6,7 +6,7 @@ coordinator. This process is the coordinator. What passes with time and not with
 
 import asyncio
 import json
-import resource
+import re
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -40,18 +40,19 @@ def measure() -> dict[str, float]:
         (worker,) = cluster.ready(cluster.worker("worker"))
         poll = asyncio.run(_cost_of_a_request(cluster, worker))
         game, playing = _cost_of_a_game(cluster, worker)
-    figures = {"worker_ms_a_game": 1000 * playing}
+    figures = {"worker, ms a game": 1000 * playing}
     for who, a_poll, a_game in zip(("coordinator", "scheduler"), poll, game, strict=True):
-        figures[f"{who}_ms_a_game"] = 1000 * a_game
-        figures[f"{who}_ms_a_poll"] = 1000 * a_poll
+        figures[f"{who}, ms a game"] = 1000 * a_game
+        figures[f"{who}, ms a poll"] = 1000 * a_poll
     for threads in (1, 16):
         load = max(
             a_poll / station.POLL_SECONDS + threads * a_game / playing
             for a_poll, a_game in zip(poll, game, strict=True)
         )
-        figures[f"workers_fed_of_{threads}_threads"] = 1 / load
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return figures | {"coordinator_peak_mb": peak / (1e6 if sys.platform == "darwin" else 1e3)}
+        figures[f"{threads}-thread workers fed"] = 1 / load
+    # getrusage would count what the process that started this one had held.
+    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]
+    return figures | {"coordinator, MB": int(peak) * 1024 / 1e6}
 
 
 def _note(text: str) -> None:

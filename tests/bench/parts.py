@@ -1,8 +1,10 @@
 """The benchmarks. Each ratio comes from two measurements of one run."""
 
 import asyncio
+import json
 import random
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from statistics import median, median_low
@@ -15,8 +17,8 @@ from arena.store import tallies
 from arena.store.database import Store
 from arena.tournament.worker import new_runner
 from tests import synthetic
-from tests.bench import coordinator, referee_cost, web
 from tests.bench import kits as kit_speeds
+from tests.bench import referee_cost, web
 from tests.harness import Arena, field_of_bots
 
 TERMS = ("--rules", "eaai", "--sandbox", "require")
@@ -169,5 +171,6 @@ def kits(bench):
 
 def cluster(bench):
     """what a game costs the coordinator of a cluster"""
-    for what, value in coordinator.measure().items():
-        bench.show(what, value)
+    apart = subprocess.check_output([sys.executable, "-m", "tests.bench.coordinator"])  # So that its memory is its own.
+    for what, value in json.loads(apart).items():
+        bench.show(what, value, most=150 if what.endswith("MB") else None)
