@@ -2,6 +2,7 @@
 
 import os
 import socket
+import subprocess
 import sys
 from multiprocessing import Pipe
 from types import SimpleNamespace
@@ -187,6 +188,18 @@ def test_an_unreachable_scheduler_is_reported_before_anything_is_stored(arena):
         done = arena("tournament", "--scheduler", f"127.0.0.1:{deaf.getsockname()[1]}", code=1)
     assert "Cannot reach a Dask scheduler" in done.stderr
     assert not arena.home.exists()
+
+
+def test_none_of_dasks_own_loggers_prints():
+    script = """
+import logging
+from arena.tournament.cluster import link
+link._silence_dask()
+for name in ("distributed", "distributed.client", "distributed.gc", "distributed.made.later", "tornado.application"):
+    logging.getLogger(name).critical(name)
+logging.getLogger("other").critical("other")
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stderr == b"other\n"
 
 
 def test_a_worker_with_other_code_under_the_same_version_is_unfit():

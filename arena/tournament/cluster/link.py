@@ -87,12 +87,18 @@ class Link:
         return reply
 
 
-@asynccontextmanager
-async def connect(address: str) -> AsyncIterator[Link]:
-    for name in ("distributed", "tornado", "asyncio"):  # What matters of theirs is said in the arena's words.
+def _silence_dask() -> None:
+    """What matters is said in the arena's words. Dask gives some child loggers handlers of their own."""
+    roots = ("distributed", "tornado", "asyncio")
+    for name in (*roots, *(name for name in logging.root.manager.loggerDict if name.partition(".")[0] in roots)):
         logger = logging.getLogger(name)
         logger.handlers, logger.propagate = [logging.NullHandler()], False
     warnings.filterwarnings("ignore", module="distributed")
+
+
+@asynccontextmanager
+async def connect(address: str) -> AsyncIterator[Link]:
+    _silence_dask()
     try:
         new_client: Any = distributed.Client
         async with asyncio.timeout(CONNECT_SECONDS):
