@@ -10,6 +10,8 @@ from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
+from arena.tournament.packing import circles
+
 _LONGEST_UNIT = 30.0  # Seconds. Long enough to make starting the bots cheap.
 _SHORTEST_UNIT = 2.0  # Applies unless a worker would otherwise be idle.
 _FEWEST_GAMES = 8
@@ -46,6 +48,20 @@ def without(runs: Iterable[Run], played: set[tuple[int, int, int]]) -> Iterator[
             yield run._replace(pairs=range(pairs[0], pairs[-1] + 1))
 
 
+def _blocks_of(matchups: Sequence[Matchup], most_bots: int) -> dict[int, tuple[int, int]]:
+    """A label for each pairing, shared by those that may share processes. Those that share deals never do."""
+    layers: dict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
+    uses: Counter[str] = Counter()
+    for pairing, (bots, key) in enumerate(matchups):
+        uses[key] += 1
+        layers[uses[key]][pairing] = bots
+    blocks: dict[int, tuple[int, int]] = {}
+    for layer, pairings in layers.items():
+        circle_of = circles(pairings.values(), most_bots)
+        blocks |= {pairing: (layer, circle_of[frozenset(bots)]) for pairing, bots in pairings.items()}
+    return blocks
+
+
 class Schedule:
     """The games still to be handed out.
 
@@ -61,13 +77,7 @@ class Schedule:
         self._blocks: dict[object, list[Run]] = defaultdict(list)
         self._games: Counter[int] = Counter()
         self._thought: dict[int, float] = defaultdict(float)
-        bots = dict.fromkeys(bot for matchup in matchups for bot in matchup.bots)
-        group = {bot: at // max(1, most_bots // 2) for at, bot in enumerate(bots)}
-        self._block_of = []
-        uses: Counter[str] = Counter()
-        for (first, second), key in matchups:
-            uses[key] += 1  # Pairings that share deals must not share a process.
-            self._block_of.append((frozenset((group[first], group[second])), uses[key]))
+        self._block_of = _blocks_of(matchups, most_bots)
 
     def __bool__(self) -> bool:
         return bool(self._blocks)

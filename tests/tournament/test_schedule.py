@@ -59,4 +59,4 @@ def test_thirty_bots_start_far_fewer_processes_than_pairings():
     schedule, starts = schedule_of(matchups, 50), 0
     while schedule:
         starts += len({bot for run in schedule.take(2, 1, 5) for bot in matchups[run.pairing].bots})
-    assert starts < 0.4 * 4 * len(matchups)
+    assert starts < 0.3 * 4 * len(matchups)
