@@ -1,19 +1,36 @@
 """Packs pairings into circles of a few bots, since starting a bot costs as much as twenty quick games."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, product
+from math import ceil
+
+_Unmet = dict[int, set[int]]
+_Circle = list[frozenset[int]]
 
 
 def circles(pairings: Iterable[tuple[int, int]], most_bots: int) -> dict[frozenset[int], int]:
     """The number of the circle in which each two bots meet. Six bots can play 15 pairings on one start each."""
-    unmet: dict[int, set[int]] = defaultdict(set)
+    unmet: _Unmet = defaultdict(set)
     for first, second in pairings:
         unmet[first].add(second)
         unmet[second].add(first)
-    return {pairing: number for number, circle in enumerate(_fill(unmet, most_bots)) for pairing in circle}
+    plans = (list(_fill(unmet, most_bots, given)) for given in ((), _lines(sorted(unmet), most_bots)))
+    best = min(plans, key=lambda plan: sum(len(frozenset().union(*circle)) for circle in plan))
+    return {pairing: number for number, circle in enumerate(best) for pairing in circle}
 
 
-def _fill(unmet: dict[int, set[int]], most_bots: int) -> Iterator[list[frozenset[int]]]:
+def _fill(to_meet: _Unmet, most_bots: int, given: Iterable[set[int]]) -> Iterator[_Circle]:
+    """The circles of these groups of bots, and then greedy ones until every pairing has its circle."""
+    unmet = {bot: set(others) for bot, others in to_meet.items()}
+    for members in chain(given, _greedy(unmet, most_bots)):
+        if circle := [frozenset((bot, other)) for bot in members for other in unmet[bot] & members]:
+            yield circle
+        for bot in members:
+            unmet[bot] -= members
+
+
+def _greedy(unmet: _Unmet, most_bots: int) -> Iterator[set[int]]:
     """Begin with the bot that has most left to play, and keep adding the one that brings most pairings."""
     while unmet[first := max(unmet, key=lambda bot: len(unmet[bot]))]:
         members, brings = {first}, Counter(unmet[first])
@@ -21,6 +38,16 @@ def _fill(unmet: dict[int, set[int]], most_bots: int) -> Iterator[list[frozenset
             guest = max(guests, key=lambda bot: (brings[bot], len(unmet[bot]), -bot))
             members.add(guest)
             brings.update(unmet[guest])
-        yield [frozenset((bot, other)) for bot in members for other in unmet[bot] & members]
-        for bot in members:
-            unmet[bot] -= members
+        yield members
+
+
+def _lines(bots: Sequence[int], most_bots: int) -> Iterator[set[int]]:
+    """A transversal design: with the bots in rows of a prime length, any two of different rows lie on just one line.
+
+    It is best when the rows are nearly full, as with 30 bots, which it starts 180 times where greed needs 234.
+    """
+    least = max(2, most_bots - 1, ceil(len(bots) / most_bots))
+    width = next(number for number in count(least) if all(number % factor for factor in range(2, number)))
+    for offset, slope in product(range(width), repeat=2):
+        places = (row * width + (offset + slope * row if row < width else slope) % width for row in range(most_bots))
+        yield {bots[place] for place in places if place < len(bots)}
