@@ -147,7 +147,7 @@ def test_a_slow_game_and_a_harmless_traceback_are_warned_of(arena, monkeypatch):
     Bot.__init_subclass__ = classmethod(lambda cls: setattr(cls, "game_ended", game_ended))
     """
     monkeypatch.setattr("arena.bots.check._THINKING_BUDGET", 0)  # Any bot is now a slow one.
-    monkeypatch.setattr("arena.bots.check._NEAR_CLOCK", 0)
+    monkeypatch.setattr("arena.bots.check._NEAR_CLOCK", -1)  # Even one that a busy machine times at zero.
     report, steps = check(arena, sdk_bot(prelude=careless))
     assert report.passed and report.summary.endswith("which a long game may spend"), report
     assert "of the 30 s clock" in report.details and "too late to matter" in report.details
