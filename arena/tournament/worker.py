@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any
@@ -31,6 +32,14 @@ def tune_garbage_collector() -> None:
     gc.set_threshold(50_000)
 
 
+def _run_as_a_batch_job() -> None:
+    """Then a message to one of our bots, which inherit this, does not interrupt another job. Shares are unchanged."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def new_runner() -> asyncio.Runner:
     """On uvloop, which takes a fifth off the cost of a message."""
     return asyncio.Runner(loop_factory=uvloop.new_event_loop)
@@ -43,6 +52,7 @@ def serve(pipe: "Connection[Any, Any]") -> None:
         except OSError:
             os._exit(0)
 
+    _run_as_a_batch_job()
     units: SimpleQueue[Unit] = SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, units), daemon=True).start()
     tune_garbage_collector()

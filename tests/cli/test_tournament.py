@@ -2,7 +2,9 @@
 
 import csv
 import io
+import os
 import shutil
+import sys
 from collections import Counter
 
 import pytest
@@ -134,3 +136,10 @@ def test_an_attached_bot_gets_unmirrored_deals_and_no_clock(arena):
     first, second = arena.games()
     assert (first["ending"], second["ending"]) == ("played", "played")
     assert first["hands"][0]["deck"][:30] != second["hands"][0]["deck"][:30]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The batch policy is Linux's.")
+def test_bots_run_under_the_batch_policy_on_every_core(arena):
+    report = "print(os.sched_getscheduler(0), sorted(os.sched_getaffinity(0)))"
+    arena("match", arena.bot("reporter", sdk_bot(prelude=report)), "simple", "--games", 2, *QUICK)
+    assert f"{os.SCHED_BATCH} {sorted(os.sched_getaffinity(0))}\n" in arena("logs", "reporter").stdout
