@@ -67,6 +67,7 @@ def test_the_command_follows_a_real_tournament_from_an_empty_home_to_a_showdown(
             arena("tournament", "simple", "random", "--games", 2, "--jobs", 1)
             expect(page.locator("#leaderboard tbody th a")).to_have_text(["simple@1", "random@1"])
             go_from_the_leaderboard_to_a_showdown(page, Home(arena.home), 1)
+            page.goto("about:blank")  # Or it may still ask something of the stopped server.
             server.send_signal(signal.SIGINT)
             assert server.wait(60) == 130
             assert "Traceback" not in server.stderr.read()
