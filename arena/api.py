@@ -10,7 +10,7 @@ from threading import Event
 from typing import Any, Literal, Self, overload
 
 from arena.errors import ArenaError, BuildError, InputError, NoStoreError, StoppedError, SubmissionError
-from arena.home import Home
+from arena.home import Home, expanded
 from arena.rules import Rules
 from arena.service import bots as bot_list
 from arena.service import comparisons, corrections, history, matches, ratings, resuming, standings, submissions
@@ -55,8 +55,8 @@ class Arena:
     """
 
     def __init__(self, path: PathText | None = None, *, contest: PathText | None = None) -> None:
-        self._home = Home.from_environment() if path is None else Home(Path(path).expanduser().absolute())
-        self._contest = None if contest is None else Path(contest).expanduser().absolute()
+        self._home = Home.from_environment() if path is None else Home(expanded(path).absolute())
+        self._contest = None if contest is None else expanded(contest).absolute()
         self._had_store = self._home.database.exists()
         self._workers: IdleWorkers | None = None
 
@@ -211,13 +211,13 @@ class Arena:
 
     def sources(self, folder: PathText) -> dict[str, Path]:
         """Write each team's source to a folder of its own, as `arena similar --sources` does."""
-        return similarity.write_sources(Context(self._home), Path(folder).expanduser())
+        return similarity.write_sources(Context(self._home), expanded(folder))
 
     def report(self, folder: PathText, tournament: Rounds = None) -> Report:
         """Write a folder of feedback for each team, and a gradebook."""
         from arena.web.export import write_replays  # Only this needs the site's templates.
 
-        return report(Context(self._home), Path(folder).expanduser(), tournament, write_replays)
+        return report(Context(self._home), expanded(folder), tournament, write_replays)
 
     def invite(self, teams: str | Sequence[str] = (), *, all: bool = False) -> list[Invitation]:
         """A code for each of these teams, or with `all` for every team, with which its members join the ladder."""

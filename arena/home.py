@@ -7,6 +7,11 @@ from pathlib import Path
 from arena.errors import InputError
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With `~` read as a shell reads it. `Path.expanduser` raises where it names no user, as in `~games.csv`."""
+    return Path(os.path.expanduser(path))
+
+
 @dataclass(frozen=True)
 class Home:
     """The folder `$ARENA_HOME`. Nothing is made until there is something to store."""
@@ -15,7 +20,7 @@ class Home:
 
     @classmethod
     def from_environment(cls) -> "Home":
-        return cls(Path(os.environ.get("ARENA_HOME") or ".arena").expanduser().absolute())
+        return cls(expanded(os.environ.get("ARENA_HOME") or ".arena").absolute())
 
     def overlooked(self) -> Path | None:
         """A home in a folder above, which was probably meant, if this one is the default and has no store."""

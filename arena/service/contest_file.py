@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
-from arena.home import Home
+from arena.home import Home, expanded
 from arena.service.settings import Settings, load_rules
 from arena.text import read_toml
 
@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 def settings_for(home: Home, contest: str | os.PathLike[str] | None, flags: Mapping[str, Any]) -> Settings:
     """The flags, over the file `contest` or else the home's own contest file."""
     given = Settings.of(flags).chosen(*flags)
-    path = home.contest if contest is None else Path(contest).expanduser()
+    path = home.contest if contest is None else expanded(contest)
     if contest is None and not os.path.lexists(path):
         return Settings(**given)
     defaults = _read(path)

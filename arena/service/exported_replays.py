@@ -8,6 +8,7 @@ from arena.analysis.export import ExportedGame
 from arena.analysis.replay import replay_game
 from arena.analysis.verify.sources import game_in_file
 from arena.errors import InputError
+from arena.home import expanded
 from arena.referee.conditions import Conditions
 from arena.referee.dealing import Deals
 from arena.referee.records import GameRecord, pack_hands
@@ -23,7 +24,7 @@ from arena.store.versions import Version
 def load_exported(path: Path, game_id: int) -> ViewedGame:
     """An export does not hold the limits, so they are the usual ones."""
     try:
-        with path.expanduser().open("rb") as stream:
+        with expanded(path).open("rb") as stream:
             game, heading = game_in_file(stream, str(path), game_id)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None

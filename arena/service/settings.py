@@ -11,6 +11,7 @@ from arena.bots.build.network.rule import checked_places
 from arena.bots.needs import ceilings
 from arena.bots.runtime.quota import machine_memory
 from arena.errors import InputError, suggest
+from arena.home import expanded
 from arena.referee.conditions import MIB, Conditions, format_size
 from arena.referee.quantities import as_typed, parse_number, parse_seconds, parse_size
 from arena.rules.presets import PRESETS, Rules, house_rules, preset
@@ -103,7 +104,7 @@ def load_rules(rules: object, folder: Path = Path()) -> Rules:
     if isinstance(rules, Mapping):
         return house_rules(rules)
     text = "standard" if rules is None else str(rules)
-    path = folder / Path(text).expanduser()
+    path = folder / expanded(text)
     if text.lower() in PRESETS or not (path.is_file() or "/" in text or path.suffix == ".toml"):
         return preset(text)
     settings = read_toml(path)

@@ -38,6 +38,9 @@ def run(tmp_path, monkeypatch, capsys):
         ("tournament simple patient --games -2", "positive even number"),
         ("tournament simple patient --rules oklahama", "Did you mean 'oklahoma'?"),
         ("tournament simple patient --rules missing.toml", "Cannot read missing.toml"),
+        ("tournament simple patient --rules ~missing.toml", "Cannot read ~missing.toml"),
+        ("ratings --plot ~absent/ratings.svg", "Cannot write ~absent/ratings.svg"),
+        ("export --output ~absent/games.csv", "Cannot write ~absent/games.csv"),
         ("tournament simple patient --rules misspelt.toml", "Did you mean 'target'?"),
         ("tournament simple patient --rules impossible.toml", "knock_limit must be a whole number from 0"),
         ("tournament simple patient --rules broken.toml", "not valid TOML"),
@@ -79,6 +82,11 @@ def test_reading_an_empty_home_says_so_and_makes_nothing(run, command):
     code, out, err = run(command)
     assert (code, out) == (0, "") and err.startswith("No")
     assert not Path("home").exists()
+
+
+def test_a_tilde_that_names_no_user_is_part_of_the_name(run):
+    assert run("export --output ~games.csv")[0] == 0
+    assert Path("~games.csv").read_text().startswith("game,tournament,")
 
 
 def test_version(run):

@@ -13,6 +13,8 @@ from typing import IO
 
 import psutil
 
+from arena.home import expanded
+
 _MOST_LISTED = 8  # The first processes include the sandbox's own init, which is the last of them all to go.
 _CLOCK_SLACK = 2.0  # Start times are worked out from the time of boot, which drifts.
 
@@ -20,7 +22,7 @@ _CLOCK_SLACK = 2.0  # Start times are worked out from the time of boot, which dr
 def folder(home: Path) -> Path:
     """Where the locks are. Homes that name one folder in ARENA_SHARED_LOCKS count as one home."""
     shared = os.environ.get("ARENA_SHARED_LOCKS")
-    path = Path(shared).expanduser() if shared else home / "locks"
+    path = expanded(shared) if shared else home / "locks"
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     return path
 

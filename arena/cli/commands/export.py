@@ -14,6 +14,7 @@ from arena.cli.options import TournamentOption
 from arena.cli.output.console import note
 from arena.cli.output.exports import replacing, write_csv, write_json_lines, write_parquet
 from arena.errors import InputError
+from arena.home import expanded
 from arena.service import history
 from arena.service.context import Context
 from arena.service.flat_exports import flat_table
@@ -44,7 +45,7 @@ def export(
     ] = None,
 ) -> None:
     """Write games as JSON Lines, or a flat table as CSV or Parquet, in schedule order. Default: every tournament."""
-    output = None if output is None or output == Path("-") else output.expanduser()
+    output = None if output is None or output == Path("-") else expanded(output)
     form = form or _format_of(output)
     if form is ExportFormat.parquet:
         if find_spec("pyarrow") is None:

@@ -8,6 +8,7 @@ import typer
 from arena.cli.app import COURSE, command
 from arena.cli.options import TournamentOption
 from arena.cli.output.console import say
+from arena.home import expanded
 from arena.service.context import Context
 from arena.service.course import report as service
 from arena.text import plural
@@ -22,6 +23,6 @@ def report(
     """Write a folder of feedback for each team, and a gradebook. Default: on the newest round robin."""
     from arena.web.export import write_replays  # Only this command needs the site's templates.
 
-    written = service.report(context, folder.expanduser(), tournament, write_replays)
+    written = service.report(context, expanded(folder), tournament, write_replays)
     say(f"Wrote a folder for each of {plural(len(written.folders), 'team')} in {folder}. Hand each to that team alone.")
     say(f"The gradebook is yours: {written.gradebook}")

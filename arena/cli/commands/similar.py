@@ -9,6 +9,7 @@ from arena.cli.app import COURSE, command
 from arena.cli.options import LIMITS
 from arena.cli.output.console import note, say
 from arena.cli.output.tables import Column, Format, FormatOption, Row, print_table
+from arena.home import expanded
 from arena.service.context import Context
 from arena.service.course import similarity
 from arena.service.settings import Settings
@@ -46,7 +47,7 @@ def similar(
 ) -> None:
     """List the pairs of bots that have the same content or play alike. A reason to look, never a verdict."""
     if sources:
-        written = similarity.write_sources(context, sources.expanduser())
+        written = similarity.write_sources(context, expanded(sources))
         say(f"Wrote the source of {plural(len(written), 'team')} to {sources}.")
         return
     note("Putting the same positions to every bot...")

@@ -1,7 +1,6 @@
 """`arena verify`."""
 
 import sys
-from pathlib import Path
 from typing import Annotated, BinaryIO
 
 import typer
@@ -13,6 +12,7 @@ from arena.cli.options import (
 from arena.cli.output.columns import GAMES_OF_PLANNED
 from arena.cli.output.tables import Column, Format, FormatOption, Row, print_table
 from arena.errors import InputError
+from arena.home import expanded
 from arena.service.context import Context
 from arena.service.verification import verify_export, verify_stored
 from arena.text import one_line, plural
@@ -57,7 +57,7 @@ def verify(
 
 def _open(file: str) -> BinaryIO:
     try:
-        return sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb")
+        return sys.stdin.buffer if file == "-" else expanded(file).open("rb")
     except OSError as error:
         cure = f" For a stored tournament, write --tournament {file}." if file.isdigit() else ""
         raise InputError(f"Cannot read {file}: {error.strerror}.{cure}") from None

@@ -10,7 +10,7 @@ import typer
 from arena.cli.app import RESULTS, command
 from arena.cli.output.console import note, say
 from arena.errors import InputError
-from arena.home import Home
+from arena.home import Home, expanded
 from arena.service.settings import MOST_GAMES, in_range
 from arena.text import plural
 
@@ -44,7 +44,7 @@ def web(
     elif not export:
         raise InputError("--export needs a folder, as in: arena web --export site")
     else:
-        _export(home, Path(export).expanduser(), _REPLAYS if replays is None else replays, anonymize)
+        _export(home, expanded(export), _REPLAYS if replays is None else replays, anonymize)
 
 
 def _serve(home: Home, host: str, port: int, anonymize: bool) -> None:

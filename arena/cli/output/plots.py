@@ -15,6 +15,7 @@ import typer
 
 from arena.cli.output.console import note
 from arena.errors import InputError
+from arena.home import expanded
 from arena.text import one_line, plural, whole_percent
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def _checked(file: Path | None) -> Path | None:
     """Before any game is played, so that a slip costs nothing."""
     if file is None:
         return None
-    file = file.expanduser()
+    file = expanded(file)
     if file.suffix.lower() not in (".svg", ".pdf", ".png"):
         raise InputError(f"--plot takes a file ending in .svg, .pdf or .png, and {file} does not.")
     if os.path.isdir(file) or not os.path.isdir(file.parent) or not os.access(file.parent, os.W_OK):

@@ -9,6 +9,7 @@ from arena.bots.intake.senders import Sender
 from arena.course import class_list
 from arena.course.class_list import ListedStudent
 from arena.course.matching import Directory
+from arena.home import expanded
 from arena.ratings import fold
 from arena.service.context import Context
 from arena.service.course.senders import sender_of
@@ -34,11 +35,11 @@ class RosterRow:
 
 def roster(context: Context, path: Path | None = None) -> list[RosterRow]:
     """A row for each student. With `path`, that class list first replaces the stored one."""
-    listed = None if path is None else class_list.read(path.expanduser())
+    listed = None if path is None else class_list.read(expanded(path))
     with context.store(create=listed is not None) as store:
         if listed is not None:
             with store.writing():
-                said = _replace(store, _grouped(listed), str(path and path.expanduser().absolute()))
+                said = _replace(store, _grouped(listed), str(path and expanded(path).absolute()))
             for sentence in said:
                 context.note(sentence)
         with store.reading():

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from arena.errors import InputError, NoStoreError
-from arena.home import Home
+from arena.home import Home, expanded
 from arena.service.context import Context
 from arena.store import versions
 from arena.store.database import Store
@@ -15,7 +15,7 @@ from arena.store.ladder import uploads
 
 def back_up(context: Context, folder: Path) -> Path:
     """Make `folder` a home as this one stood at one moment, whole or not at all. Builds are made again when needed."""
-    home, folder = context.home, folder.expanduser().resolve()
+    home, folder = context.home, expanded(folder).resolve()
     if not home.database.exists():
         raise NoStoreError(home.root)
     if folder.is_relative_to(home.root.resolve()):
