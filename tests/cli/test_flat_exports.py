@@ -78,3 +78,9 @@ def test_a_refused_export_leaves_the_file_as_it_was(played):
     assert "Did you mean 'decisions'" in played.refuses("export", "--rows", "decisons", "--output", kept)
     assert "Cannot write" in played.refuses("export", "--output", "absent/games.csv")
     assert kept.read_text() == "mine" and not list(played.folder.glob(".export*"))
+
+
+def test_a_private_file_is_still_private_when_it_is_written_over(played):
+    (private := played.folder / "private.csv").touch(0o600)
+    played("export", "--output", private)
+    assert len(private.read_text().splitlines()) == 7 and private.stat().st_mode & 0o777 == 0o600

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
@@ -67,6 +68,8 @@ def replacing(path: Path) -> Iterator[TextIO]:
     partial = path if direct else target.with_name(f".export-{os.getpid()}.partial")
     try:
         with partial.open("w", encoding="utf-8", newline="") as file:
+            if not direct and target.exists():
+                shutil.copymode(target, partial)  # Exports hold secrets and cards, so a private file stays private.
             yield file
         if not direct:
             partial.replace(target)
