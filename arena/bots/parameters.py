@@ -11,6 +11,7 @@ from arena.text import one_line
 
 Value = bool | int | float | str
 _MOST = 100
+_LARGEST = 2**53  # Past this, a float no longer holds every whole number.
 _KEYS = ("default", "min", "max", "log", "choices")
 _EXAMPLE = 'knock = { default = 10, min = 0, max = 10 } or style = { default = "bold", choices = ["bold", "shy"] }'
 
@@ -83,6 +84,8 @@ def _parameter(name: str, entry: Any) -> Parameter:
             raise ValueError("is a choice, so it takes no min, max or log.")
         return _choice(name, default, entry.get("choices", [False, True]))
     low, high, log = entry.get("min"), entry.get("max"), entry.get("log", False)
+    if any(isinstance(one, int | float) and abs(one) > _LARGEST for one in (default, low, high)):
+        raise ValueError("has too wide a range. Keep default, min and max between -9e15 and 9e15.")
     if not (_is_number(default) and _is_number(low) and _is_number(high)):
         raise ValueError(f"needs choices, or numbers without quotes for default, min and max, as in {_EXAMPLE}")
     if not low <= default <= high:
@@ -110,8 +113,7 @@ def _can_be_typed(value: object) -> bool:
 
 
 def _is_number(value: object) -> TypeGuard[float]:
-    """Whole numbers stop where a float no longer holds them all."""
-    return (type(value) is int and abs(value) <= 2**53) or (type(value) is float and isfinite(value))
+    return (type(value) is int and abs(value) <= _LARGEST) or (type(value) is float and isfinite(value))
 
 
 def _number(text: str) -> float | None:

@@ -1,4 +1,5 @@
 import random
+from math import inf
 from threading import Event
 
 import pytest
@@ -79,6 +80,12 @@ def test_proposals_are_new_and_move_towards_the_best_scores():
     assert len({values["x"] for values, _ in scored}) == 48
     at_random = (7**2 + 3**2) / 20  # The mean distance from 7 of a uniform draw.
     assert -sum(score for _, score in scored[-12:]) / 12 < at_random / 2
+
+
+def test_combinations_are_counted_however_many_they_are():
+    wide = tuple(Parameter(f"x{at}", 0, (), 0, 10**9) for at in range(40))
+    assert sampler.combinations((*wide, Parameter("y", 0.0, (), 0.0, 1.0))) == inf
+    assert sampler.combinations((Parameter("x", 0, (), 0, 6), Parameter("y", "a", ("a", "b")))) == 14
 
 
 def test_every_budget_that_is_allowed_gives_each_trial_a_pair_and_is_kept():

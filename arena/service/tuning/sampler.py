@@ -25,7 +25,8 @@ def _every_value(parameter: Parameter) -> Sequence[Value] | None:
 
 
 def combinations(space: Parameters) -> float:
-    return prod(inf if values is None else len(values) for values in map(_every_value, space))
+    """Multiplied as floats, so that too many to count is infinity."""
+    return prod(inf if values is None else float(len(values)) for values in map(_every_value, space))
 
 
 def every_combination(space: Parameters) -> list[Values]:
