@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import isfinite
 from typing import Any, TypeGuard
+from unicodedata import normalize
 
 from arena.errors import InputError, suggest
 from arena.text import one_line
@@ -35,7 +36,7 @@ class Parameter:
         """A value as someone typed it."""
         if self.choices:
             same = [one for one in self.choices if _spelt(one) == text] or [
-                one for one in self.choices if _spelt(one).casefold() == text.casefold() or _number(text) == one
+                one for one in self.choices if _folded(_spelt(one)) == _folded(text) or _number(text) == one
             ]
             if len(same) == 1:
                 return same[0]
@@ -121,6 +122,10 @@ def _number(text: str) -> float | None:
         return float(text)
     except ValueError:
         return None
+
+
+def _folded(text: str) -> str:
+    return normalize("NFC", text).casefold()
 
 
 def _key(name: str) -> str:

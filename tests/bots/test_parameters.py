@@ -30,6 +30,11 @@ def test_values_have_one_spelling_and_every_parameter_reaches_the_bot(tmp_path):
     }
 
 
+def test_a_choice_is_found_however_its_accent_was_typed(tmp_path):
+    declared = declare(tmp_path, r'a = { default = "x", choices = ["x", "cafe\u0301"] }')
+    assert parameters.given(declared, "a=caf\u00e9") == {"a": "cafe\u0301"}
+
+
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
