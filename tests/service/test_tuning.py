@@ -1,4 +1,5 @@
 import random
+import shlex
 from math import inf
 from threading import Event
 
@@ -61,6 +62,14 @@ def test_it_searches_a_space_too_large_to_list(arena):
     result = Arena(arena.home).tune(bot, trials=14, max_games=5000, **QUICK)
     assert result.best["care"] == 3 and result.improved
     assert len({str(one.values) for one in result.trials}) == 14
+
+
+def test_the_winner_can_be_pasted_into_a_shell(arena):
+    resigns = 'if os.environ["ARENA_PARAM_WAY"] == "quit":\n    return Move(Action.RESIGN)'
+    bot = planted(arena, 'way = { default = "quit", choices = ["quit", "play; $on"] }', source=sdk_bot(resigns))
+    result = Arena(arena.home).tune(bot, max_games=200, **QUICK)
+    assert result.best == {"way": "play; $on"}
+    assert shlex.split(result.summary.partition("Play it as ")[2]) == [result.bot]
 
 
 def test_a_tuning_that_cannot_be_done_stores_nothing(arena):

@@ -1,5 +1,6 @@
 """Tuning a bot from start to end: the plan, the search, and the confirmation of its winner on fresh deals."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -204,4 +205,6 @@ def _summary(result: TuningResult, values: str) -> str:
         f" {result.untuned_win_rate:.1%}: {100 * result.gain:+.1f} points"
         f" (95% interval {100 * result.interval_low:+.1f} to {100 * result.interval_high:+.1f})."
     )
-    return f"Improved. {found} Play it as {result.bot}" if result.improved else f"No gain shown. {found}"
+    if not result.improved:
+        return f"No gain shown. {found}"
+    return f"Improved. {found} Play it as {shlex.quote(result.bot)}"
