@@ -54,6 +54,9 @@ def test_a_parameter_that_does_nothing_gains_nothing(arena):
     assert result["best"] == {"care": 3, "hat": "red"} and result["searched"] == ["hat"]
     assert (result["improved"], result["gain"]) == (False, 0)
     assert "No gain" in (arena.folder / "tuned.svg").read_text()
+    assert "was not written" in arena("resume", "--plot", "again.svg").stderr
+    assert arena.json("resume", 1, "--plot", "again.svg") == result
+    assert "No gain" in (arena.folder / "again.svg").read_text()
 
 
 @pytest.mark.slow
