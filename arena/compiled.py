@@ -28,6 +28,7 @@ MODULES = (
     "arena.encodings.encoding",
     "arena.encodings.planes",
     "arena.encodings.choice_list",
+    "arena.encodings.evidence",
     "arena.encodings.choices",
     "arena.env.episodes",
     "arena.statistics.luck",

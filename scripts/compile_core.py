@@ -30,7 +30,7 @@ def compile_core() -> Path | None:
         if not can_compile():
             print("No working C compiler with Python's headers: gin-arena will run interpreted.", file=sys.stderr)
             return None
-        print("Compiling the core, which takes about half a minute...", file=sys.stderr)
+        print("Compiling the core, which takes about a minute...", file=sys.stderr)
         build(folder, FLAGS, ROOT / "build" / "core")
         for old in set(folder.parent.iterdir()) - {folder}:
             shutil.rmtree(old, ignore_errors=True)

@@ -12,11 +12,12 @@ import numpy as np
 import typer
 
 import sample_bots
-from trainer.networks import OPTIMISER, Decisions, Learner, Weights, learn, new_weights
+from trainer.learning import new_learner
+from trainer.networks import Weights, new_weights
 from trainer.self_play import SelfPlay
 
 MASTER = Path(sample_bots.__file__).parent / "master"
-BATCH, PASSES, RATE = 512, 2, 0.001
+RATE = 0.002
 REPORT_SECONDS = 60
 
 
@@ -38,18 +39,15 @@ def main(
     minutes: Annotated[float, typer.Option(min=0.01, help="How long to train.")] = 8,
     seed: Annotated[int, typer.Option(min=0, max=2**31, help="For the deals and the first weights.")] = 1,
 ) -> None:
-    began, weights = monotonic(), new_weights(jax.random.key(seed))
-    learner, games = Learner(weights, weights, OPTIMISER.init(weights)), SelfPlay(seed)
-    rng, report_at, done = np.random.default_rng(seed), began + REPORT_SECONDS, 0.0
+    began, (first, later) = monotonic(), jax.random.split(jax.random.key(seed))
+    games = SelfPlay(new_learner(new_weights(first), later), seed)
+    report_at, done = began + REPORT_SECONDS, 0.0
     while done < 1:
-        decisions, returns = games.play(learner.weights)
-        rate = RATE * (0.02 + 0.49 * (1 + cos(pi * done)))
-        for chosen in np.concatenate([rng.permutation(len(returns)) for _ in range(PASSES)]).reshape(-1, BATCH):
-            learner, losses = learn(learner, Decisions(*[part[chosen] for part in decisions]), returns[chosen], rate)
+        losses = games.play(RATE * (0.02 + 0.49 * (1 + cos(pi * done))))
         done = (monotonic() - began) / 60 / minutes
         if done >= 1 or monotonic() > report_at:
             report_at += REPORT_SECONDS
-            write_bot(folder, learner.average)
+            write_bot(folder, games.learner.average)
             player, critic, reader = losses.tolist()
             errors = f"player {player:.3f}, critic {critic:.3f}, reader {reader:.3f}"
             print(f"{min(done, 1):4.0%}  {games.hands:>10,} hands  losses: {errors}", flush=True)

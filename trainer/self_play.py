@@ -6,12 +6,14 @@ from numpy.typing import NDArray
 
 from arena.env import BatchEnv, Step
 from arena.rules import PRESETS
-from trainer.networks import Decisions, Weights, choose
+from trainer.learning import Learner, choose_and_learn
+from trainer.networks import SHAPES
 
 Floats = NDArray[np.floating]
-TABLES, STEPS = 512, 16
-RULES = ["eaai"] * 11 + ["standard", "standard", "oklahoma", "matchplay", "first-to-knock"]
-TRACE = 0.7  # How much of a later surprise is put down to the decision before it.
+TABLES, STEPS = 512, 32
+LESSONS, REMEMBERED = 1024, 32_768  # At each step the critic learns from so many, picked among so many past choices.
+RULES = ["eaai"] * 27 + ["standard", "standard", "oklahoma", "matchplay", "first-to-knock"]
+TRACE = 0.5  # How much of a later surprise is put down to the decision before it.
 
 
 def standing(needs: Floats) -> Floats:
@@ -21,38 +23,44 @@ def standing(needs: Floats) -> Floats:
 
 
 class SelfPlay:
-    def __init__(self, seed: int) -> None:
-        self.hands = 0
+    def __init__(self, learner: Learner, seed: int) -> None:
+        self.learner, self.hands = learner, 0
         self._env = BatchEnv(TABLES, RULES, episode="game", encoding="choices-1", hidden=True)
         self._step = self._env.reset(seed)
-        self._key = jax.random.key(seed)
+        self._rng = np.random.default_rng(seed)
         rules = [PRESETS[RULES[table % len(RULES)]] for table in range(TABLES)]
         self._targets = np.array([one.target for one in rules], float)
         self._one_hand = np.array([one.first_knock_wins for one in rules])
         self._needs = np.stack([self._targets] * 2)
+        self._rows = np.zeros((1, SHAPES["critic"][0]), np.float32)
+        self._returns = np.zeros(1, np.float32)
 
-    def play(self, weights: Weights) -> tuple[Decisions, Floats]:
-        """A few steps at every table. Returns the decisions, and each one's return for the seat that made it."""
-        kept, steps = [], []
+    def play(self, rate: float) -> Floats:
+        """Plays and learns for a few steps at every table. Returns the mean losses."""
+        rows, steps, losses = [], [], []
         for _ in range(STEPS):
-            made, worth, worth_made, decisions = self._choose(weights)
-            sign = 1 - 2.0 * self._step.seat
-            self._step = self._env.step(made)
-            kept.append(decisions)
-            steps.append((sign, sign * worth, sign * worth_made, self._reward(self._step, sign), self._step.hand_ended))
-        ahead, returns = (1 - 2.0 * self._step.seat) * self._choose(weights)[1], []
-        for sign, worth, worth_made, reward, hand_ended in reversed(steps):  # All of these are for seat 0.
+            step, some = self._step, self._rng.integers(len(self._returns), size=LESSONS)
+            self.learner, chosen, loss = choose_and_learn(
+                self.learner,
+                step.observation,
+                step.action_mask,
+                step.hidden,
+                (self._rows[some], self._returns[some]),
+                rate,
+            )
+            (choice, row, choice_worth, worth), sign = jax.device_get(chosen), 1 - 2.0 * step.seat
+            losses.append(np.array(loss))
+            self._step = step = self._env.step(choice)
+            rows.append(row)
+            steps.append((sign, sign * worth, sign * choice_worth, self._reward(step, sign), step.hand_ended))
+        ahead, returns = steps.pop()[1], []  # The last step only says how the others turned out.
+        for sign, worth, choice_worth, reward, hand_ended in reversed(steps):  # All of these are for seat 0.
             earned = np.where(hand_ended, reward, ahead)
-            ahead = worth + TRACE * (earned - worth_made)
+            ahead = worth + TRACE * (earned - choice_worth)
             returns.append(sign * earned)
-        return jax.tree.map(lambda *parts: np.concatenate(parts), *kept), np.concatenate(returns[::-1])
-
-    def _choose(self, weights: Weights) -> tuple[NDArray[np.integer], Floats, Floats, Decisions]:
-        self._key, key = jax.random.split(self._key)
-        step = self._step
-        made, worth, worth_made, decisions = choose(weights, step.observation, step.action_mask, step.hidden, key)
-        # Copies, since JAX may share memory with the environment's arrays.
-        return np.array(made), np.array(worth), np.array(worth_made), jax.tree.map(np.array, decisions)
+        self._rows = np.concatenate([self._rows[-REMEMBERED:], *rows[:-1]])
+        self._returns = np.concatenate([self._returns[-REMEMBERED:], *returns[::-1]], dtype=np.float32)
+        return np.mean(losses, axis=0, dtype=float)
 
     def _reward(self, step: Step, sign: Floats) -> Floats:
         """How a hand changed seat 0's chance of winning the game, scaled so that every hand matters about equally."""

@@ -1,23 +1,23 @@
 import cython
 from arena.encodings.choice_list cimport ChoiceList
 from arena.encodings.encoding cimport Encoding, Seen, Sheet
+from arena.encodings.evidence cimport Evidence, ends_of, runs_through, up_to
 from arena.rules.cards cimport Mask, bit_of, lowest_card
 from arena.rules.game cimport Game
 from arena.rules.hand cimport Hand
-from arena.rules.melds cimport above, arrange, below, best_layoffs, melds_with, same_rank, size_of
+from arena.rules.melds cimport arrange, best_layoffs, melds_with, same_rank, size_of
 from arena.rules.solver cimport after_best_discard, all_runs, highest_value, least_deadwood, loose_cards, value_of
 
 ctypedef Py_ssize_t Size
 
-cdef int DISCARD, ENTRY, KNOCK, OVER, PASS, ROWS, _ONE, _PER_CARD, _PER_CHOICE, _LINKS
+cdef int DISCARD, KNOCK, OVER, PASS, ROWS, _ONE, _PER_CHOICE, _LINKS
 cdef Mask _DECK
 cdef bytes _NEEDS
 
 cdef class Choices(Encoding):
     cdef ChoiceList _list
-    cdef bytearray _thrown_at
-    cdef int _turns
-    cdef Mask _last_thrown, _shown
+    cdef Evidence _evidence
+    cdef Mask _shown
 
     cpdef bint is_forced(self, Hand hand) except -1
     @cython.locals(row=int)
@@ -25,14 +25,8 @@ cdef class Choices(Encoding):
     cpdef play(self, Hand hand, int action)
     @cython.locals(card=int, row=int, end=Size)
     cpdef observe(self, Game game, Hand hand, int seat, Sheet sheet)
-    @cython.locals(log=bytearray, rank=int, move=int, card=int)
-    cdef _read_discards(self, Hand hand, int seat)
     @cython.locals(draws=int, few=int, side=int, needs=cython.longlong, at=int)
     cdef _context(self, Game game, Hand hand, int seat, Sheet sheet)
-    @cython.locals(bit=Mask, rank=Mask, near=Mask, further=Mask, possible=Mask, thrown_at=int)
-    cdef _card(self, int card, int stock, Sheet sheet)
-    @cython.locals(uses=int)
-    cdef int _other_uses(self, Mask same, Mask near, Mask possible) except -1
     @cython.locals(
         start=Size, action=int, deadwood=int, limit=int, gone=Mask, kept=Mask, loose=Mask, taken=Mask, top=int,
         count=int, ends=Mask, few=int, card=int, bit=Mask, at=Size,
@@ -47,11 +41,6 @@ cdef class Choices(Encoding):
     cdef int _ways(self, Mask bit) except -1
     @cython.locals(
         theirs=Mask, end=Size, loose=Mask, deadwood=int, ends=Mask, todo=Mask, wanted=Mask, outs=int, knocks=int, gins=int,
-        bit=Mask, after=int, row=int, gone=Mask, kept=Mask, fed=int, margin=int,
+        bit=Mask, after=int, row=int, gone=Mask, kept=Mask, fed=int, margin=int, spare=Mask,
     )
     cpdef reveal(self, Hand hand, Sheet sheet)
-
-@cython.locals(up=Mask, down=Mask)
-cdef int _runs_through(Mask bit, Mask cards) noexcept
-@cython.locals(runs=Mask)
-cdef Mask _ends(Mask melded) noexcept

@@ -5,27 +5,27 @@ docs/training.md gives the layout. Numbers are scaled so that 16 is a typical si
 
 from arena.encodings.choice_list import ROWS, ChoiceList
 from arena.encodings.encoding import Encoding, Sheet
+from arena.encodings.evidence import PER_CARD, Evidence, ends_of, runs_through, up_to
 from arena.rules.cards import bit_of, lowest_card
 from arena.rules.game import Game
-from arena.rules.hand import ENTRY, Hand
-from arena.rules.melds import above, arrange, below, best_layoffs, melds_with, same_rank, size_of
+from arena.rules.hand import Hand
+from arena.rules.melds import arrange, best_layoffs, melds_with, same_rank, size_of
 from arena.rules.moves import DISCARD, KNOCK, OVER, PASS
 from arena.rules.solver import after_best_discard, all_runs, highest_value, least_deadwood, loose_cards, value_of
 
 _ONE = 16
-_CONTEXT, _PER_CARD, _PER_CHOICE, _LINKS = 28, 24, 30, 10
-_TRUTHS, _HIDDEN_PER_CHOICE = 4, 12
+_CONTEXT, _PER_CHOICE, _LINKS = 40, 32, 10
+_TRUTHS, _HIDDEN_PER_CHOICE = 5, 12
 _DECK = (1 << 53) - 2
 _NEEDS = bytes([4, 10, 20, 35, 55])
 
 
 class Choices(Encoding):
     def __init__(self) -> None:
-        size = _CONTEXT + 52 * _PER_CARD + ROWS * (_PER_CHOICE + _LINKS * 52)
+        size = _CONTEXT + 52 * PER_CARD + ROWS * (_PER_CHOICE + _LINKS * 52)
         Encoding.__init__(self, size, ROWS, _TRUTHS * 52 + ROWS * _HIDDEN_PER_CHOICE)
-        self._list = ChoiceList()
-        self._thrown_at = bytearray(14)
-        self._turns = self._last_thrown = self._shown = 0
+        self._list, self._evidence = ChoiceList(), Evidence()
+        self._shown = 0
 
     def is_forced(self, hand: Hand) -> bool:
         self._list.fill(hand)
@@ -49,24 +49,14 @@ class Choices(Encoding):
             choices.fill(hand)
             seen.pile &= ~choices.eleven
         self._shown = seen.shown | choices.eleven ^ seen.mine if choices.count else seen.shown
-        self._read_discards(hand, seat)
+        self._evidence.read(hand, seat, seen)
         self._context(game, hand, seat, sheet)
+        self._evidence.progress(sheet)
         for card in range(1, 53):
-            self._card(card, len(hand.stock), sheet)
+            self._evidence.card(card, len(hand.stock), sheet)
         for row in range(choices.count):
             self._choice(hand, row, sheet)
         sheet.at = end
-
-    def _read_discards(self, hand: Hand, seat: int) -> None:
-        """How many turns the opponent has had, and at which it last discarded each rank."""
-        log, self._turns, self._last_thrown = hand.log, 0, 0
-        for rank in range(13):
-            self._thrown_at[rank] = 0
-        for move in range(hand.moves):
-            if log[move * ENTRY] == DISCARD and not log[move * ENTRY + 1 + 2 * seat]:
-                card = log[move * ENTRY + 2 + 2 * seat]
-                self._turns, self._last_thrown = self._turns + 1, bit_of(card)
-                self._thrown_at[(card - 1) % 13] = min(self._turns, 255)
 
     def _context(self, game: Game, hand: Hand, seat: int, sheet: Sheet) -> None:
         rules, seen = hand.rules, self.seen
@@ -75,7 +65,7 @@ class Choices(Encoding):
         for few in range(3):
             sheet.put(_ONE * (draws <= few))
         sheet.put(2 * (8 - draws))
-        sheet.put(2 * self._turns)
+        sheet.put(2 * self._evidence.turns)
         sheet.put(min(hand.knock_limit, 30) * 2)
         sheet.put(6 * size_of(seen.known))
         sheet.put(_ONE * (seat == hand.dealer))
@@ -83,7 +73,7 @@ class Choices(Encoding):
         sheet.put(_ONE * rules.first_knock_wins)
         sheet.put(min(rules.gin_bonus, 60) // 2)
         sheet.put(min(rules.undercut_bonus, 60) // 2)
-        sheet.put(2 * value_of(self._last_thrown))
+        sheet.put(2 * self._evidence.latest[0])
         sheet.put(value_of(seen.unseen) // 10)
         sheet.put(6 * size_of(self._shown))
         for side in range(2):
@@ -92,55 +82,13 @@ class Choices(Encoding):
             for at in range(len(_NEEDS)):  # Each rises from 0 to 16 as the end of the game comes that near.
                 sheet.put(min(_ONE, _ONE * (2 * _NEEDS[at] - needs) // _NEEDS[at]))
 
-    def _card(self, card: int, stock: int, sheet: Sheet) -> None:
-        """The evidence on whether the opponent holds a card, or wants it."""
-        seen, bit = self.seen, bit_of(card)
-        if seen.pile & bit:
-            sheet.at += _PER_CARD
-            return
-        rank, near = same_rank(bit) ^ bit, above(bit) | below(bit)
-        further = above(above(bit)) | below(below(bit))
-        possible, thrown_at = seen.unseen | seen.known, self._thrown_at[(card - 1) % 13]
-        sheet.put(_ONE * (seen.unseen & bit != 0))
-        sheet.put(_ONE * (seen.known & bit != 0))
-        sheet.put(2 * value_of(bit))
-        sheet.put(2 * self._turns)
-        sheet.put(stock // 2)
-        sheet.put(6 * size_of(seen.known))
-        sheet.put(8 * size_of(possible & rank))
-        sheet.put(8 * _runs_through(bit, possible))
-        sheet.put(_ONE * melds_with(bit, seen.known))
-        sheet.put(_ONE * (seen.passed & bit != 0))
-        sheet.put(_ONE * size_of(seen.known & rank))
-        sheet.put(_ONE * size_of(seen.known & near))
-        sheet.put(_ONE * size_of(seen.known & further & (above(possible & near) | below(possible & near))))
-        sheet.put(_ONE * size_of(seen.thrown & rank))
-        sheet.put(_ONE * size_of(seen.thrown & near))
-        sheet.put(_ONE * size_of(seen.thrown & further))
-        sheet.put(_ONE * size_of(seen.passed & rank))
-        sheet.put(_ONE * size_of(seen.passed & near))
-        sheet.put(_ONE * size_of(seen.passed & further))
-        sheet.put(2 * (self._turns - thrown_at) if thrown_at else 0)
-        sheet.put(6 * size_of(seen.thrown & same_rank(bit_of(min((card - 1) % 13 + 1, 10)) - 2)))
-        sheet.put(2 * value_of(self._last_thrown))
-        sheet.put(8 * self._other_uses(rank & seen.known, near & seen.known, possible))
-        sheet.put(4 * self._other_uses(rank & seen.unseen, near & seen.unseen, possible))
-
-    def _other_uses(self, same: int, near: int, possible: int) -> int:
-        """How many of a card's partners could be melded another way: those of its rank in runs, the others in sets."""
-        uses = size_of(same & all_runs(possible))
-        while near:
-            uses += size_of(same_rank(near & ~(near - 1)) & possible) >= 3
-            near &= near - 1
-        return uses
-
     def _choice(self, hand: Hand, row: int, sheet: Sheet) -> None:
         seen, choices, start = self.seen, self._list, sheet.at
         action, deadwood, limit = choices.actions[row], choices.deadwood[row], hand.knock_limit
         gone = bit_of(choices.cards[row])
         kept = choices.eleven & ~gone
         loose, taken = loose_cards(kept), bit_of(choices.taken) & kept
-        top, count, ends = highest_value(loose), size_of(loose), _ends(kept ^ loose)
+        top, count, ends = highest_value(loose), size_of(loose), ends_of(kept ^ loose)
         sheet.put(_ONE * (action >= KNOCK))
         sheet.put(_ONE * (action < DISCARD))
         sheet.put(_ONE * (action == PASS))
@@ -158,6 +106,8 @@ class Choices(Encoding):
         sheet.put(6 * self._ways(gone))
         sheet.put(6 * size_of(ends & seen.unseen))
         self._next_draw(kept, loose, limit, start + _PER_CHOICE, sheet)
+        sheet.put(3 * size_of(all_runs(kept ^ loose)))
+        sheet.put(6 * size_of(loose & up_to(3)))
         for card in range(1, 53):
             bit, at = bit_of(card), start + _PER_CHOICE + card - 1
             if bit & gone:
@@ -178,14 +128,14 @@ class Choices(Encoding):
             todo ^= bit
             after = deadwood - max(0, top - value_of(bit))
             shed += deadwood - after
-            if melds_with(bit, kept) and after_best_discard(kept | bit, 0) < after:
-                after, left = after_best_discard(kept | bit, 0), loose_cards(kept | bit)
+            if melds_with(bit, kept) and (least := after_best_discard(kept | bit, 0)) < after:
+                after, left = least, loose_cards(kept | bit)
                 melded, outs = loose & ~left, outs + 1
                 once, twice, thrice = once | melded, twice | once & melded, thrice | twice & melded
                 data[at + 5 * 52], data[at + 6 * 52] = 4, min((deadwood - after + 1) // 3, 255)
                 if 2 <= size_of(left) <= 3:  # After a discard, gin is one or two cards away.
                     data[at + 7 * 52] = (
-                        (2 + size_of(_ends(kept ^ bit ^ left) & self.seen.unseen)) * (7 - 2 * size_of(left)) // 2
+                        (2 + size_of(ends_of(kept ^ bit ^ left) & self.seen.unseen)) * (7 - 2 * size_of(left)) // 2
                     )
             if after <= limit:
                 data[at + 8 * 52], knocks = 2 + (limit - after) // 3, knocks + 1
@@ -211,19 +161,21 @@ class Choices(Encoding):
     def _ways(self, bit: int) -> int:
         """How many melds a card could make with two unseen ones."""
         same = size_of(same_rank(bit) & self.seen.unseen)
-        return same * (same - 1) // 2 + _runs_through(bit, self.seen.unseen)
+        return same * (same - 1) // 2 + runs_through(bit, self.seen.unseen)
 
     def reveal(self, hand: Hand, sheet: Sheet) -> None:
         theirs, choices, end = hand.other, self._list, sheet.at + self.hidden_size
         loose, deadwood = loose_cards(theirs), least_deadwood(theirs)
-        ends, todo, wanted = _ends(theirs ^ loose), _DECK & ~(theirs | self.seen.pile), 0
+        ends, todo, wanted = ends_of(theirs ^ loose), _DECK & ~(theirs | self.seen.pile), 0
         outs = knocks = gins = 0
+        spare = loose & ~up_to(highest_value(loose) - 4)
         while todo:
             bit = todo & ~(todo - 1)
             todo ^= bit
             after = deadwood - max(0, highest_value(loose) - value_of(bit))
-            if melds_with(bit, theirs) and after_best_discard(theirs | bit, 0) < after:
-                after, wanted = after_best_discard(theirs | bit, 0), wanted | bit
+            if melds_with(bit, theirs) and (least := after_best_discard(theirs | bit, 0)) < after:
+                after, wanted = least, wanted | bit
+                spare &= loose_cards(theirs | bit)
             if bit & self.seen.unseen:
                 outs, knocks, gins = (
                     outs + (bit & wanted != 0),
@@ -234,6 +186,7 @@ class Choices(Encoding):
         sheet.plane(loose)
         sheet.plane(wanted)
         sheet.plane(ends & ~theirs)
+        sheet.plane(spare)
         their_melds = arrange(theirs)
         for row in range(choices.count):
             gone = bit_of(choices.cards[row])
@@ -253,15 +206,3 @@ class Choices(Encoding):
             sheet.put(2 * _ONE * (margin <= 0 and choices.actions[row] == KNOCK))
             sheet.put(least_deadwood(kept ^ best_layoffs(kept, their_melds) if kept & ends else kept))
         sheet.at = end
-
-
-def _runs_through(bit: int, cards: int) -> int:
-    """How many runs of three a card could make with two of these."""
-    up, down = above(bit) & cards, below(bit) & cards
-    return (up != 0 and down != 0) + (above(up) & cards != 0) + (below(down) & cards != 0)
-
-
-def _ends(melded: int) -> int:
-    """The cards that would extend a meld."""
-    runs = all_runs(melded)
-    return (above(runs) | below(runs) | same_rank(melded ^ runs)) & ~melded

@@ -3,6 +3,7 @@ from arena.rules.cards cimport Mask, bit_of, cards_in, mask_of
 from arena.rules.solver cimport all_runs, least_deadwood, outside_runs, set_choices
 
 cdef Mask _ACES, _NOT_ACES, _NOT_KINGS
+cdef bytes _SIZE
 
 @cython.locals(mask=Mask)
 cpdef bint makes_meld(card, cards) except -1
@@ -14,10 +15,9 @@ cpdef Mask below(Mask mask) noexcept
 @cython.locals(run=Mask)
 cdef Mask _run_from(Mask card, Mask mask) noexcept
 cdef Mask _lowest(Mask mask) noexcept
-@cython.locals(size=int)
-cpdef int size_of(Mask mask) noexcept
+cpdef int size_of(Mask mask) except -1
 @cython.locals(low=Mask)
-cpdef bint is_meld(Mask mask) noexcept
+cpdef bint is_meld(Mask mask) except -1
 @cython.locals(sets=Mask, best=int, choice=Mask, cost=int, runs=Mask, rest=Mask, low=Mask, meld=Mask)
 cpdef tuple arrange(Mask mask)
 @cython.locals(meld=Mask, low=Mask, fourth=Mask, laid_off=Mask, best=int, choice=Mask, cost=int)

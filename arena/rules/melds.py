@@ -8,6 +8,7 @@ from arena.rules.solver import all_runs, least_deadwood, outside_runs, set_choic
 
 _ACES = 1 << 1 | 1 << 14 | 1 << 27 | 1 << 40
 _NOT_ACES, _NOT_KINGS = (1 << 53) - 2 ^ _ACES, (1 << 53) - 2 ^ _ACES << 12
+_SIZE = bytes(map(int.bit_count, range(8192)))  # Of one suit.
 
 
 def deadwood(cards: Iterable[Card]) -> int:
@@ -65,10 +66,7 @@ def _lowest(mask: int) -> int:
 
 
 def size_of(mask: int) -> int:
-    size = 0
-    while mask:
-        mask, size = mask & mask - 1, size + 1
-    return size
+    return _SIZE[mask >> 1 & 8191] + _SIZE[mask >> 14 & 8191] + _SIZE[mask >> 27 & 8191] + _SIZE[mask >> 40]
 
 
 def is_meld(mask: int) -> bool:

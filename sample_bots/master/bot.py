@@ -14,7 +14,7 @@ from network import ONE, Network, pack, unpack
 
 from arena.sdk import Bot, Move, View, decode, encode, run
 
-CONTEXT, PER_CARD, PER_CHOICE, LINKS, BELIEFS = 28, 24, 30, 10, 4
+CONTEXT, PER_CARD, PER_CHOICE, LINKS, BELIEFS = 40, 32, 32, 10, 5
 SCALE = ONE // 16  # The encoding is in sixteenths.
 WEIGHTS = json.loads(Path(__file__).with_name("weights.json").read_text())
 READER, PLAYER = Network(WEIGHTS["reader"]), Network(WEIGHTS["player"])
@@ -42,7 +42,7 @@ def rate(observation: bytes, choices: int) -> list[int]:
 
 @lru_cache(maxsize=50_000)
 def believe(evidence: bytes) -> int:
-    """Packed, the chances that the opponent holds a card, holds it loose, would meld it, and could lay it off."""
+    """Packed, the chances that the opponent holds a card, holds it loose, would meld it, lay it off or shed it."""
     return pack([round(ONE * (1 + tanh(odds / ONE / 2)) / 2) for odds in READER([SCALE * one for one in evidence])])
 
 

@@ -5,7 +5,6 @@ import runpy
 import subprocess
 import sys
 
-import jax
 import numpy as np
 import pytest
 
@@ -25,15 +24,14 @@ def test_master_rates_its_choices_as_the_trainer_does(monkeypatch):
     weights = {
         name: [(np.array(rows) / 1024, np.array(bias) / 1024) for *rows, bias in stored[name]] for name in stored
     }
-    weights["critic"] = networks.new_weights(jax.random.key(1))["critic"]
     env = BatchEnv(16, episode="game", encoding="choices-1", hidden=True)
     step = env.reset(1)
     for _ in range(12):
-        made, _, _, kept = networks.choose(weights, step.observation, step.action_mask, step.hidden, jax.random.key(1))
-        expected = np.array(networks.run(weights["player"], kept.rows))[..., 0]
+        rows, _ = networks.rows(weights["reader"], networks.positions(step.observation, step.hidden))
+        expected = np.array(networks.run(weights["player"], rows))[..., 0]
         for observation, count, ratings in zip(step.observation, step.action_mask.sum(1), expected, strict=True):
             assert np.array(rate(observation.tobytes(), count)) / 1024 == pytest.approx(ratings[:count], abs=0.1)
-        step = env.step(made)
+        step = env.step(np.where(step.action_mask, expected, -np.inf).argmax(1))
 
 
 def test_master_joins_a_home_only_when_named_and_leaves_its_name_free_until_then(tmp_path):
