@@ -12,6 +12,7 @@ import numpy as np
 import typer
 
 import sample_bots
+from arena import compiled
 from trainer.learning import new_learner
 from trainer.networks import Weights, new_weights
 from trainer.self_play import SelfPlay
@@ -39,6 +40,8 @@ def main(
     minutes: Annotated[float, typer.Option(min=0.01, help="How long to train.")] = 8,
     seed: Annotated[int, typer.Option(min=0, max=2**31, help="For the deals and the first weights.")] = 1,
 ) -> None:
+    if not compiled.in_use():
+        print(f"The core is interpreted, so this will learn far less in the time. {compiled.why_not()}", flush=True)
     began, (first, later) = monotonic(), jax.random.split(jax.random.key(seed))
     games = SelfPlay(new_learner(new_weights(first), later), seed)
     report_at, done = began + REPORT_SECONDS, 0.0

@@ -4,8 +4,9 @@ from arena.rules.solver cimport all_runs, least_deadwood, outside_runs, set_choi
 
 cdef Mask _ACES, _NOT_ACES, _NOT_KINGS
 cdef bytes _SIZE
+cdef dict _BITS
 
-@cython.locals(mask=Mask)
+@cython.locals(mask=Mask, bit=Mask)
 cpdef bint makes_meld(card, cards) except -1
 @cython.locals(same=Mask, up=Mask, down=Mask)
 cpdef bint melds_with(Mask card, Mask mask) noexcept

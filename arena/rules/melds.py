@@ -8,6 +8,7 @@ from arena.rules.solver import all_runs, least_deadwood, outside_runs, set_choic
 
 _ACES = 1 << 1 | 1 << 14 | 1 << 27 | 1 << 40
 _NOT_ACES, _NOT_KINGS = (1 << 53) - 2 ^ _ACES, (1 << 53) - 2 ^ _ACES << 12
+_BITS = {card: bit_of(card) for card in CARDS.values()}
 _SIZE = bytes(map(int.bit_count, range(8192)))  # Of one suit.
 
 
@@ -25,7 +26,8 @@ def makes_meld(card: Card, cards: Iterable[Card]) -> bool:
     """Whether `card` forms a set or run with two of `cards`, even two that are melded elsewhere."""
     mask = 0
     for other in cards:
-        mask |= bit_of(CARDS.get(other, 0))  # What is no card, such as a pass's None, melds with nothing.
+        bit = _BITS.get(other, 0)  # What is no card, such as a pass's None, melds with nothing.
+        mask |= bit
     return melds_with(bit_of(index(card)), mask)
 
 

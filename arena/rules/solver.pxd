@@ -18,10 +18,10 @@ cpdef int least_deadwood(Mask mask) except -1
 cdef int _search(Mask mask, Mask ranks) except -1
 @cython.locals(sets=Mask, runs=Mask, best=Mask, left=Mask)
 cpdef Mask loose_cards(Mask mask) except? 1
-@cython.locals(sets=Mask, runs=Mask, loose=Mask, best=int, todo=Mask)
+@cython.locals(sets=Mask, runs=Mask, loose=Mask, best=int, todo=Mask, total=int, bit=Mask)
 cpdef int after_best_discard(Mask mask, Mask kept) except -1
 @cython.locals(
-    ranks=Mask, searched=bint, fours=Mask, rest=Mask, total=int, count=int, listed=Mask, first=int, suit=Mask,
+    ranks=Mask, melding=Mask, fours=Mask, rest=Mask, total=int, count=int, listed=Mask, first=int, suit=Mask,
     todo=Mask, others=int, rank=int, bit=Mask,
 )
 cpdef int without_each(Mask mask, Mask kept, bytearray cards, bytearray left) except -1

@@ -103,10 +103,13 @@ def after_best_discard(mask: int, kept: int) -> int:
     loose = mask & ~(sets | runs)
     if loose & ~kept and not sets & runs:
         return value_of(loose) - highest_value(loose & ~kept)
-    best, todo = 255, mask & ~kept
-    while todo:
-        best = min(best, least_deadwood(mask ^ todo & ~(todo - 1)))
-        todo &= todo - 1
+    total, todo = least_deadwood(mask), (sets | runs) & ~kept
+    best = total - highest_value(loose & ~kept) if loose & ~kept else 255
+    while todo and total - highest_value(todo) < best:  # No card sheds more than its value.
+        bit = todo & ~(todo - 1)
+        todo ^= bit
+        if total - highest_value(bit) < best:
+            best = min(best, least_deadwood(mask ^ bit))
     return best
 
 
@@ -116,10 +119,10 @@ def without_each(mask: int, kept: int, cards: bytearray, left: bytearray) -> int
     Returns how many there are.
     """
     ranks = _set_ranks(mask)
-    searched = ranks != 0 and all_runs(mask) & ranks * _ACES != 0
+    melding = all_runs(mask) | ranks * _ACES if ranks and all_runs(mask) & ranks * _ACES else 0  # If they overlap.
     fours = mask >> 1 & mask >> 14 & mask >> 27 & mask >> 40
     rest = mask & ~(ranks * _ACES)
-    total, count, listed = outside_runs(rest), 0, mask & ~kept
+    total, count, listed = _search(mask, ranks) if melding else outside_runs(rest), 0, mask & ~kept
     for first in range(1, 53, 13):
         suit, todo = rest >> first & 8191, listed >> first & 8191
         others = total - _LOOSE[suit]
@@ -127,8 +130,8 @@ def without_each(mask: int, kept: int, cards: bytearray, left: bytearray) -> int
             rank = _LOWEST[todo]
             cards[count], bit = first + rank, 1 << rank
             todo ^= bit
-            if searched:
-                left[count] = least_deadwood(mask ^ bit << first)
+            if melding:
+                left[count] = least_deadwood(mask ^ bit << first) if melding >> first & bit else total - _VALUE[bit]
             elif not bit & ranks:
                 left[count] = others + _LOOSE[suit ^ bit]
             else:  # A set of four can spare a card. One of three leaves two loose.

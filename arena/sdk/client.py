@@ -1,5 +1,6 @@
 """The bot's end of the gRPC stream."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -24,6 +25,7 @@ def run(bot: Callable[[], Bot], *, tables: int = 128) -> None:
         sys.exit(f"Pass the class itself, as in run({type(bot).__name__}): each game needs an object of its own.")
     if not callable(bot):
         sys.exit(f"Pass run a class that derives from Bot, as in run(MyBot), not {bot!r:.60}.")
+    gc.freeze()  # What is loaded by now need not be searched for garbage, in play or at exit.
     with connect(tables, read=response_reader()) as (responses, send):
         play(bot, responses, send)
 

@@ -1,5 +1,6 @@
 import cython
+from arena.sdk.moves cimport cards_of
 
 cdef int DISCARD, TAKE
 cdef dict _DECISIONS, CARDS
-cdef object _DISCARD
+cdef object _DISCARD, listed_move

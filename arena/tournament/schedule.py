@@ -18,7 +18,7 @@ from arena.tournament.packing import circles
 _LONGEST_UNIT = 30.0  # Seconds. Long enough to make starting the bots cheap.
 _SHORTEST_UNIT = 2.0  # Applies unless a worker would otherwise be idle.
 _FEWEST_GAMES = 8
-_FIRST_LOOK = 32  # Pairs in the first units of an in-order schedule, which may be stopped early.
+_FIRST_LOOK = 32  # The fewest pairs in a unit of an in-order schedule.
 _SORTED_A_TAKE = 32  # Blocks, on average.
 
 _Label = tuple[int, int, int]
@@ -162,8 +162,7 @@ class Schedule:
         if self._whole:
             return runs
         fraction = max(share / self.costs.of(block.seats), _FEWEST_GAMES / games_in(runs))
-        start = min(run.pairs.start for run in runs)
-        most = max(_FIRST_LOOK, start // max(2, workers)) if self._in_order else games_in(runs)
+        most = self._look_ahead(block, workers) if self._in_order else games_in(runs)
         taken, left = [], []
         for run in runs:
             count = min(most, len(run.pairs) if fraction > 0.8 else ceil(len(run.pairs) * fraction))
@@ -171,6 +170,12 @@ class Schedule:
             left.append(run._replace(pairs=run.pairs[count:]))
         self.add(left)
         return taken
+
+    def _look_ahead(self, block: _Block, workers: int) -> int:
+        """Pairs for a unit that may be stopped early. Quick bots get more, since starting them is most of the cost."""
+        start = min(run.pairs.start for run in block.runs)
+        pair_cost = self.costs.of(block.seats) / games_in(block.runs) * len(block.runs)
+        return max(_FIRST_LOOK, max(start, int(2 * _SHORTEST_UNIT / pair_cost)) // max(2, workers))
 
     def _split(self, runs: Iterable[Run]) -> Iterator[Run]:
         """So that each run lies in one half, and none is empty."""

@@ -108,3 +108,12 @@ def test_cutting_a_unit_weighs_as_few_blocks_in_a_large_field_as_in_a_small_one(
         return estimate.call_count / units
 
     assert estimates_a_unit(90) < 2 * estimates_a_unit(30)
+
+
+@pytest.mark.parametrize(("thought", "pairs"), [(0, 333), (0.05, 32)])
+def test_a_comparison_begins_with_more_pairs_only_if_the_bots_are_quick(thought, pairs):
+    schedule = schedule_of(round_robin(2), 20_000, in_order=True)
+    for bot in (0, 1):
+        schedule.costs.observe(bot, thought * 10**6, games=10**6)
+    first, second = (schedule.take(2, idle, 0) for idle in (2, 1))
+    assert sorted(first + second) == [Run(0, leg, range(pairs)) for leg in (0, 1)]
