@@ -19,7 +19,7 @@ PARTS = {
 }
 
 
-def main(names):
+def main(names: list[str]) -> None:
     if unknown := set(names) - set(PARTS):
         sys.exit(f"No benchmark is called {', '.join(unknown)}. Choose from: {', '.join(PARTS)}.")
     if why := sandbox.problem():

@@ -5,8 +5,10 @@ feature alone.
 """
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
+from arena.referee.records import GameRecord
 from arena.rules import PRESETS
 from arena.statistics import luck
 from benchmarks.in_process import play_pairs
@@ -18,7 +20,7 @@ TINY = 1e-4  # So that no term is shrunk to stay within reach, and luck is linea
 UNITS = [luck.Weights(*(TINY * (at == one) for at in range(SIZE))) for one in range(SIZE)]
 
 
-def observations(game):
+def observations(game: GameRecord) -> Iterator[list[float]]:
     scores, hands = (0, 0), game.hands
     for hand in hands:
         scale, before = luck.importance(*scores, RULES), luck.win_chance(*scores, RULES.target)
@@ -27,7 +29,7 @@ def observations(game):
         yield [*(luck.add_hand(0, hand, RULES, scale, unit) / TINY for unit in UNITS), after - before]
 
 
-def least_squares(rows):
+def least_squares(rows: list[list[float]]) -> list[float]:
     """Each row is the features and then the target. Solves the normal equations by elimination."""
     matrix = [[sum(row[i] * row[j] for row in rows) for j in range(SIZE + 1)] for i in range(SIZE)]
     for i in range(SIZE):
@@ -37,7 +39,7 @@ def least_squares(rows):
     return [row[-1] for row in matrix]
 
 
-def main(cache=None):
+def main(cache: Path | None = None) -> None:
     games = [game for match in MATCHES for pair in play_pairs(*match, "fit", cache=cache) for game in pair]
     weights = least_squares([row for game in games for row in observations(game)])
     print(f"WEIGHTS = Weights({', '.join(f'{weight:.3g}' for weight in weights)})")

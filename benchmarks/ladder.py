@@ -2,13 +2,16 @@
 
 import itertools
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
+from pathlib import Path
 from statistics import mean, quantiles
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from types import SimpleNamespace
+from typing import Any
 
 import psutil
 
@@ -20,9 +23,10 @@ from arena.service.ladder.scheduler import Scheduler
 from arena.store import teams, versions
 from arena.store.ladder import rounds
 from arena.tournament.pairings import round_robin
-from arena.tournament.unit import Done, Played
-from tests.harness import sdk_bot, wait_for
-from tests.ladder.hosted import accepted, archive, only_house_bot, serving
+from arena.tournament.unit import Done, Played, Unit, WorkerEvent
+from benchmarks.bench import Bench
+from tests.harness import Arena, sdk_bot, wait_for
+from tests.ladder.hosted import Server, accepted, archive, only_house_bot, serving
 from tests.ladder.simulated import BARE, Simulation
 
 KIT = (KITS / "python" / "bot.py").read_text()
@@ -34,7 +38,7 @@ THINKER = sdk_bot("""
 """)
 
 
-def ladder(bench, field=30, crowd=200, tournaments=10_000):
+def ladder(bench: Bench, field: int = 30, crowd: int = 200, tournaments: int = 10_000) -> None:
     """`arena serve`: waits among 30 teams, 200 uploads at once, an idle server, and 10,000 short tournaments"""
     with serving(settled_field(bench.arena("ladder"), field)) as server:
         waits(bench, server)
@@ -51,12 +55,12 @@ def ladder(bench, field=30, crowd=200, tournaments=10_000):
     bench.show(f"Memory after {tournaments:,} tournaments ({late:.0f} MB), against a fifth", late / early, most=1.05)
 
 
-def cpu_seconds(server):
+def cpu_seconds(server: Server) -> float:
     process = psutil.Process(server.process.pid)
     return sum(sum(one.cpu_times()[:2]) for one in (process, *process.children(recursive=True)))
 
 
-def settled_field(arena, count):
+def settled_field(arena: Arena, count: int) -> Arena:
     """Kit bots that have all met, in made-up games. They have many more to play, so the server is never idle."""
     start = Simulation(arena.home, ladder_games=10)
     hosting.prepare(start.context, start.terms)
@@ -69,10 +73,10 @@ def settled_field(arena, count):
     return arena
 
 
-def waits(bench, server, repeats=2):
+def waits(bench: Bench, server: Server, repeats: int = 2) -> None:
     members, marks = server.members("team 00", "thinker"), itertools.count()
 
-    def wait():
+    def wait() -> float:
         """From the upload until the table shows it, which it does once it has met everyone."""
         began = time.perf_counter()
         version = accepted(members["team 00"], archive(KIT, next(marks)))["version"]
@@ -88,16 +92,16 @@ def waits(bench, server, repeats=2):
     bench.show("That wait beside a bot that uses its clock, as a multiple", mean(slowed) / mean(usual), most=2)
 
 
-def rush(bench, server, count, seconds=20):
+def rush(bench: Bench, server: Server, count: int, seconds: float = 20) -> None:
     """The uploads all come within a third of the minute, while games are played and someone reloads the pages."""
     members, began = server.members(*(f"crowd {number}" for number in range(count))), time.perf_counter()
 
-    def timed(request, status):
+    def timed(request: Callable[[], Any], status: int) -> float:
         sent = time.perf_counter()
         assert request().status_code == status
         return time.perf_counter() - sent
 
-    def upload(number, member):
+    def upload(number: int, member: Any) -> float:
         time.sleep(max(0, began + seconds * number / count - time.perf_counter()))
         return timed(lambda: member.post("submissions", content=archive(KIT, f"crowd {number}")), 202)
 
@@ -116,25 +120,25 @@ class InstantGames:
 
     most_bots = 6
 
-    def __init__(self, *_):
+    def __init__(self, *_: object) -> None:
         self._events = []
 
-    def capacity(self):
+    def capacity(self) -> tuple[int, int]:
         return 1, int(not self._events)
 
-    def submit(self, ticket, unit):
+    def submit(self, ticket: int, unit: Unit) -> None:
         games = [BARE._replace(pairing=run.pairing, pair=pair, leg=run.leg) for run in unit.runs for pair in run.pairs]
         self._events += [(ticket, Played(games)), (ticket, Done())]
 
-    def events(self, timeout):
+    def events(self, timeout: float) -> list[tuple[int, WorkerEvent]]:
         events, self._events = self._events, []
         return events
 
-    def close(self):
+    def close(self) -> None:
         pass
 
 
-def long_season(folder, count):
+def long_season(folder: Path, count: int) -> list[float]:
     """The real scheduler, coordinator, store and table. Returns the megabytes held after a fifth, and at the end."""
     season, stop = Simulation(folder, ladder_games=2), Event()
     replaced = [season.enter(name) for name in "ab"]

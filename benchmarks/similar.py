@@ -3,6 +3,7 @@
 The bots are drawn at random from the choices that a student has. They stand in for a class, and are not real students'.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import combinations
 from random import Random
@@ -14,6 +15,7 @@ from arena.course.questions import questions
 from arena.rules import PRESETS
 from arena.rules.cards import CARDS
 from arena.rules.moves import DISCARD, DISCARDING, KNOCK, TAKE
+from arena.rules.view import SeatView
 
 CHOICES = {
     "take": (1, 3, 5, 7, 9, 11),
@@ -41,7 +43,7 @@ class Design:
     """What it costs to discard near a card that the opponent took."""
     ties: str
 
-    def answer(self, view, random):
+    def answer(self, view: SeatView, random: Random) -> tuple[int, int]:
         moves = list(zip(view.legal_actions, view.legal_cards, view.legal_deadwood, strict=True))
         if view.decision != DISCARDING:
             return moves[0 if moves[1][2] - moves[0][2] >= self.take else 1][0], 0
@@ -50,7 +52,7 @@ class Design:
         history = zip(view.history_mine, view.history_actions, view.history_cards, strict=True)
         shown = [card for mine, action, card in history if action == TAKE and not mine]
 
-        def cost(card, left):
+        def cost(card: int, left: int) -> float:
             partners = self.partners(card, view.hand) - self.live * self.partners(card, view.pile) / 2
             return left + self.keep * max(0, partners) + self.safe * self.partners(card, shown)
 
@@ -59,7 +61,7 @@ class Design:
         high = max(best, key=lambda card: CARDS[card].rank)
         return DISCARD, {"first": best[0], "last": best[-1], "high": high, "chance": random.choice(best)}[self.ties]
 
-    def partners(self, number, others):
+    def partners(self, number: int, others: Iterable[int]) -> int:
         card = CARDS[number]
         gaps = [(abs(CARDS[one].rank - card.rank), CARDS[one].suit == card.suit) for one in others if one != number]
         return sum(gap <= (self.near if same_suit else 0) for gap, same_suit in gaps)
@@ -74,15 +76,15 @@ class Listed(NamedTuple):
     changed_copies: list[bool]
 
 
-def study(bots, seed=2):
+def study(bots: int, seed: int = 2) -> Listed:
     """The limits were chosen on seed 1."""
     random, asked = Random(seed), questions(PRESETS["standard"])
 
-    def sheets(design):
+    def sheets(design: Design) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
         first = [design.answer(one.view, random) for one in asked]
         return first, [design.answer(one.view, random) for one in asked] if design.ties == "chance" else first
 
-    def changed(design):
+    def changed(design: Design) -> Design:
         name = random.choice(["take", "knock", "keep", "safe", "ties"])
         return replace(design, **{name: random.choice([one for one in CHOICES[name] if one != getattr(design, name)])})
 

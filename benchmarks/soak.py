@@ -6,6 +6,7 @@ import signal
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
@@ -28,7 +29,7 @@ DAMAGE = {
 }
 
 
-def field(arena):
+def field(arena: Arena) -> list[Path]:
     """Every other bot runs what its build makes."""
     bots = field_of_bots(arena, BOTS)
     for bot in bots[::2]:
@@ -36,12 +37,12 @@ def field(arena):
     return bots
 
 
-def stored(arena):
+def stored(arena: Arena) -> int:
     with Store(Home(arena.home), missing_ok=True) as store:
         return sum(tournament.stored for tournament in tournaments.every(store))
 
 
-def play_and_kill(arena, command, games, rng):
+def play_and_kill(arena: Arena, command: Sequence[object], games: float, rng: Random) -> str:
     """Kill it soon after it has stored `games`, or now and then while it starts and rebuilds."""
     number = rng.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
     with arena.start(*command, start_new_session=True) as process:
@@ -58,12 +59,12 @@ def play_and_kill(arena, command, games, rng):
     return number.name
 
 
-def damage(file, rng):
+def damage(file: Path, rng: Random) -> str:
     DAMAGE[how := rng.choice(list(DAMAGE))](file)
     return f"{file.name} {how}"
 
 
-def damage_a_source(arena, bot, rng):
+def damage_a_source(arena: Arena, bot: Path, rng: Random) -> str:
     """The run must refuse to go on until the bot is sent again."""
     how = damage(arena.home / "bots" / content_hash(bot) / rng.choice(["bot.py", "bot.toml"]), rng)
     before = stored(arena)
@@ -72,7 +73,7 @@ def damage_a_source(arena, bot, rng):
     return f"{bot.name}'s frozen {how}"
 
 
-def main(seed):
+def main(seed: str) -> None:
     rng = Random(seed)
     with tempfile.TemporaryDirectory() as folder:
         calm, stormy = Arena(Path(folder, "calm")), Arena(Path(folder, "stormy"))

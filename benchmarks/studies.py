@@ -6,6 +6,7 @@ that a second run need not play them. The tests run the same studies at a small 
 
 import sys
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import ceil, sqrt
 from pathlib import Path
@@ -21,6 +22,10 @@ from arena.statistics.ranks import places
 from arena.statistics.sequential import Plan, SequentialTest
 from benchmarks.in_process import play_pairs
 
+Match = tuple[str, str, int, str]
+Results = list[tuple[float, float]]
+Played, Legs = dict[Match, Results], dict[Match, list[list[float]]]
+
 MATCHES = (
     ("simple", "patient", 600, "standard"),
     ("tweaked", "simple", 1000, "standard"),
@@ -31,27 +36,27 @@ MATCHES = (
 )
 
 
-def chances(rate, unsplit):
+def chances(rate: float, unsplit: float) -> tuple[float, float, float]:
     """Of a pair being lost twice, split and won twice, when mirroring leaves this share of the unsplit pairs."""
     split = 1 - unsplit * (1 - 2 * rate * (1 - rate))
     split = min(split, 2 * rate, 2 - 2 * rate)
     return 1 - rate - split / 2, split, rate - split / 2
 
 
-def draw_sample(random, odds, pairs):
+def draw_sample(random: Random, odds: Sequence[float], pairs: int) -> intervals.Sample:
     return intervals.of_pairs(Counter(random.choices((0, 1, 2), odds, k=pairs)).items())
 
 
-def covers(interval, truth):
+def covers(interval: tuple[float, float], truth: float) -> bool:
     return interval[0] <= truth <= interval[1]
 
 
-def coverage(rate, unsplit, pairs, runs):
+def coverage(rate: float, unsplit: float, pairs: int, runs: int) -> float:
     random, odds = Random(f"coverage {rate} {unsplit} {pairs}"), chances(rate, unsplit)
     return fmean(covers(draw_sample(random, odds, pairs).interval(), rate) for _ in range(runs))
 
 
-def resampled_coverage(results, pairs, runs):
+def resampled_coverage(results: Results, pairs: int, runs: int) -> tuple[float, float]:
     """Of the raw and the luck-adjusted interval, on real pairs whose luck is centred to make its true mean zero."""
     random, truth = Random(f"resampled {pairs}"), fmean(points for points, _ in results) / 2
     drift = fmean(luck for _, luck in results)
@@ -64,7 +69,7 @@ def resampled_coverage(results, pairs, runs):
     return raw / runs, adjusted / runs
 
 
-def round_robins(bots, spread, pairs, runs):
+def round_robins(bots: int, spread: float, pairs: int, runs: int) -> tuple[float, float]:
     """How often a bot's interval holds its true win rate, and its range its true rank."""
     random, everyone = Random(f"round robin {bots} {spread} {pairs}"), range(bots)
     rate = {(a, b): 1 / (1 + 3 ** (spread * (a - b) / bots)) for a in everyone for b in everyone if a != b}
@@ -82,7 +87,7 @@ def round_robins(bots, spread, pairs, runs):
     return rates / runs / bots, ranks / runs / bots
 
 
-def comparisons(noise, edge, plan, runs):
+def comparisons(noise: Results, edge: float, plan: Plan, runs: int) -> Iterator[SequentialTest]:
     """Yields finished tests. Pairs are drawn from `noise` and its mirror image, with won pairs added to give `edge`."""
     random = Random(f"compare {edge} {plan}")
     rounds = [[(sign * result, sign * luck)] for result, luck in noise for sign in (1, -1)]
@@ -94,7 +99,9 @@ def comparisons(noise, edge, plan, runs):
         yield test
 
 
-def leg_order_warnings(bots, pairs, runs, *, gain=0.0, seat=0.0, spread=0.0, unsplit=0.7):
+def leg_order_warnings(
+    bots: int, pairs: int, runs: int, *, gain: float = 0.0, seat: float = 0.0, spread: float = 0.0, unsplit: float = 0.7
+) -> tuple[float, float]:
     """The share of round robins in which bot 0 is named, and in which any other is.
 
     Bot 0 wins `gain` more of its later legs. The bot in seat 0 turns `seat` more than half of the split pairs its way.
@@ -116,7 +123,7 @@ def leg_order_warnings(bots, pairs, runs, *, gain=0.0, seat=0.0, spread=0.0, uns
     return named / runs, wronged / runs
 
 
-def report_leg_order():
+def report_leg_order() -> None:
     print("The leg-order warning: false alarms in a table, level and with uneven bots and seats; then its power")
     for bots, pairs, runs in ((2, 50, 20_000), (2, 500, 10_000), (10, 50, 4000), (30, 50, 2000)):
         false = [sum(leg_order_warnings(bots, pairs, runs, **field)) for field in ({}, {"seat": 0.1, "spread": 2})]
@@ -127,7 +134,7 @@ def report_leg_order():
         )
 
 
-def report_coverage(played):
+def report_coverage(played: Played) -> None:
     print("Coverage of 95% intervals, 2,000 runs each, at 10, 25, 50 and 200 pairs")
     for rate, unsplit in ((0.5, 1), (0.5, 0.7), (0.6, 0.7), (0.8, 1), (0.52, 0.35), (0.97, 1)):
         found = "  ".join(f"{coverage(rate, unsplit, pairs, 2000):.1%}" for pairs in (10, 25, 50, 200))
@@ -141,7 +148,7 @@ def report_coverage(played):
         print(f"  {bots} bots, spread {spread}, {pairs} pairs, {runs} runs: rates {rates:.1%}, ranks {ranks:.1%}")
 
 
-def report_luck(played, legs):
+def report_luck(played: Played, legs: Legs) -> None:
     print("Luck, and games needed for a 95% interval of 2 points either way: independent, mirrored, both")
     for match, results in played.items():
         lucks, wins = [luck / 2 for _, luck in results], legs[match]
@@ -155,7 +162,7 @@ def report_luck(played, legs):
         )
 
 
-def report_comparisons(played, legs):
+def report_comparisons(played: Played, legs: Legs) -> None:
     print("Comparisons with the defaults: verdicts, and mean (median) games")
     for match in MATCHES[:2]:
         noise = [(points / 2 - 0.5, luck / 2) for points, luck in played[match]]
@@ -174,7 +181,7 @@ def report_comparisons(played, legs):
                 )
 
 
-def report_errors(played):
+def report_errors(played: Played) -> None:
     print("Errors with a margin of 5 points, 3,000 runs each: better or worse at a true 50%, and equal at 55%")
     for match in MATCHES[:2]:
         noise = [(points / 2 - 0.5, luck / 2) for points, luck in played[match]]
@@ -184,7 +191,7 @@ def report_errors(played):
             print(f"  like {match[0]} v {match[1]}, {'luck out' if reach else 'raw'}: {1 - level:.1%}, {ahead:.1%}")
 
 
-def play_matches(cache):
+def play_matches(cache: Path | None) -> tuple[Played, Legs]:
     """For each match, its pairs' points and luck, and each leg's points."""
     played, legs = {}, {}
     for match in MATCHES:
@@ -195,7 +202,7 @@ def play_matches(cache):
     return played, legs
 
 
-def main(cache=None):
+def main(cache: Path | None = None) -> None:
     played, legs = play_matches(cache)
     report_luck(played, legs)
     report_coverage(played)

@@ -2,6 +2,7 @@
 
 import runpy
 from pathlib import Path
+from typing import Any
 
 from Cython.Compiler.Errors import CompileError
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
@@ -9,7 +10,7 @@ from setuptools.errors import BaseError, CCompilerError
 
 
 class CompileCore(BuildHookInterface):
-    def initialize(self, version, build_data):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         try:
             folder = runpy.run_path(str(Path(self.root, "scripts", "compile_core.py")))["compile_core"]()
         except (BaseError, CCompilerError, CompileError, OSError) as error:  # A later Cython, or a read-only folder.
