@@ -60,7 +60,7 @@ class SelfPlay:
             returns.append(sign * earned)
         self._rows = np.concatenate([self._rows[-REMEMBERED:], *rows[:-1]])
         self._returns = np.concatenate([self._returns[-REMEMBERED:], *returns[::-1]], dtype=np.float32)
-        return np.mean(losses, axis=0, dtype=float)
+        return np.asarray(np.mean(losses, axis=0))
 
     def _reward(self, step: Step, sign: Floats) -> Floats:
         """How a hand changed seat 0's chance of winning the game, scaled so that every hand matters about equally."""
