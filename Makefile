@@ -9,7 +9,7 @@ RELEASE := 358ca7b
 RELEASE_VENV := .venv-release
 CORE_TESTS := rules protocol referee sdk statistics env
 BOT ?= trained
-MINUTES ?= 8
+MINUTES ?= 4
 REPLIES ?= 40000
 
 unexport PYTHONDONTWRITEBYTECODE

@@ -1,4 +1,4 @@
-"""`python -m trainer FOLDER --minutes 8` trains a bot from nothing, and writes it to the folder."""
+"""`python -m trainer FOLDER --minutes 4` trains a bot from nothing, and writes it to the folder."""
 
 import json
 import shutil
@@ -37,7 +37,7 @@ def write_bot(folder: Path, weights: Weights) -> None:
 
 def main(
     folder: Annotated[Path, typer.Argument(file_okay=False, help="Where to write the bot, once a minute.")],
-    minutes: Annotated[float, typer.Option(min=0.01, help="How long to train.")] = 8,
+    minutes: Annotated[float, typer.Option(min=0.01, help="How long to train.")] = 4,
     seed: Annotated[int, typer.Option(min=0, max=2**31, help="For the deals and the first weights.")] = 1,
 ) -> None:
     if not compiled.in_use():
