@@ -53,14 +53,18 @@ class Player:
 
     def has_room(self) -> bool:
         """Whether to begin another game: it has offered the table, and is quick enough to need it."""
-        return self.open_tables < self._most_tables and self.open_tables < self._pace.tables
+        return self.open_tables < self._room()
 
     def due(self) -> float:
-        """How many prompts it would be sent now."""
+        """How full a message to it would be now. A plain count would starve a new bot, whose pace is one table."""
         if self._deaths < _ONE_GAME_AFTER or not self.waiting:
-            return len(self.waiting)
+            return len(self.waiting) / self._room()
         # While its one game waits on the opponent it goes last, but not never: the opponent may be held likewise.
-        return 1 if self._focus is None or self._focus.record is not None or self._focus in self.waiting else 0.5
+        ready = self._focus is None or self._focus.record is not None or self._focus in self.waiting
+        return (1 if ready else 0.5) / self._conditions.tables
+
+    def _room(self) -> int:
+        return min(self._most_tables, self._pace.tables)
 
     def finished_a_game(self) -> None:
         self._deaths = 0

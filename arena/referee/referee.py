@@ -1,6 +1,6 @@
 """Plays many games among a few bots.
 
-One bot thinks at a time: the one with the most tables waiting on it. That keeps the tables in step, so that
+One bot thinks at a time: the one with the largest share of its tables waiting. That keeps the tables in step, so that
 messages are full, and lets one referee and its bots share one core without slowing each other's clocks.
 """
 

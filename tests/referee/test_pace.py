@@ -1,6 +1,9 @@
 import pytest
 
+from arena.referee.conditions import Conditions
 from arena.referee.pace import Pace
+from arena.referee.player import Player
+from arena.rules import PRESETS
 from tests.duel import RAW, duel
 
 
@@ -27,6 +30,15 @@ def test_a_bot_that_gains_by_many_tables_soon_has_them(seconds_for, rounds):
 @pytest.mark.parametrize("thinks_every", [1, 2, 5])
 def test_a_slow_bot_never_has_more_than_two(thinks_every):
     assert max(tables_by_round(lambda tables, number: tables * 0.15 * ((number + 1) % thinks_every == 0), 500)) <= 2
+
+
+def test_a_new_bot_is_asked_before_a_busy_one_so_that_its_pace_is_learnt():
+    new, busy = (Player(None, PRESETS["standard"], Conditions()) for _ in range(2))
+    for _ in range(50):
+        busy._pace.observe(500, 0.001)
+    new.waiting += ["table"]
+    busy.waiting += ["table"] * 300
+    assert new.due() > busy.due() > 0
 
 
 def most_prompts_at_once(arena, seconds, games):
