@@ -12,6 +12,7 @@ from arena.bots.intake import Submission, stage
 from arena.bots.manifest import MANIFEST, normal_name, read_manifest
 from arena.bots.parameters import Parameters
 from arena.errors import InputError, suggest
+from arena.home import expanded
 from arena.store import participation, teams, versions
 from arena.store.database import Store
 from arena.store.teams import Team
@@ -90,7 +91,7 @@ def _checked_values(store: Store, bot: Entrant, typed: str) -> str:
 def _find_plain(store: Store, text: str, workspace: Path) -> Entrant:
     name, number = _name_and_number(text)
     if _is_path(store, text):
-        staged = stage(Path(os.path.expanduser(text)), workspace)
+        staged = stage(expanded(text), workspace)
         if staged.name not in _shipped_names() or stage(SAMPLES / staged.name, workspace).digest != staged.digest:
             return staged
         name, number = staged.name, None  # A house bot, given by its path.

@@ -18,6 +18,7 @@ from arena.bots.intake.classes import split_class
 from arena.bots.intake.staging import received_at
 from arena.bots.manifest import checked_name
 from arena.errors import BuildError, InputError
+from arena.home import expanded
 from arena.referee.conditions import Conditions
 from arena.service.context import Context
 from arena.service.corrections import find_team
@@ -156,7 +157,7 @@ def _open(context: Context, paths: Sequence[str], whole_class: bool, workspace: 
     if "" in paths:
         raise InputError("A PATH is empty. Give a folder, a zip, a tarball or a Python file.")
     with ExitStack() as archives:
-        received = [received_at(Path(os.path.expanduser(path)), workspace) for path in paths]
+        received = [received_at(expanded(path), workspace) for path in paths]
         if whole_class:
             received = [one for top in received for one in split_class(top, workspace, archives, context.warn)]
         return batch.open_all(received, workspace, registry.house_names(), students=whole_class)

@@ -18,7 +18,7 @@ from arena.tournament.packing import circles
 _LONGEST_UNIT = 30.0  # Seconds. Long enough to make starting the bots cheap.
 _SHORTEST_UNIT = 2.0  # Applies unless a worker would otherwise be idle.
 _FEWEST_GAMES = 8
-_FIRST_LOOK = 32  # The fewest pairs in a unit of an in-order schedule.
+_FEWEST_PAIRS = 32  # In a unit of an in-order schedule.
 _SORTED_A_TAKE = 32  # Blocks, on average.
 
 _Label = tuple[int, int, int]
@@ -175,7 +175,7 @@ class Schedule:
         """Pairs for a unit that may be stopped early. Quick bots get more, since starting them is most of the cost."""
         start = min(run.pairs.start for run in block.runs)
         pair_cost = self.costs.of(block.seats) / games_in(block.runs) * len(block.runs)
-        return max(_FIRST_LOOK, max(start, int(2 * _SHORTEST_UNIT / pair_cost)) // max(2, workers))
+        return max(_FEWEST_PAIRS, max(start, int(2 * _SHORTEST_UNIT / pair_cost)) // max(2, workers))
 
     def _split(self, runs: Iterable[Run]) -> Iterator[Run]:
         """So that each run lies in one half, and none is empty."""

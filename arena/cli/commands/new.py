@@ -2,13 +2,13 @@
 
 import os
 import shlex
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arena.cli.app import BOTS, command
 from arena.cli.output.console import note, say
+from arena.home import expanded
 from arena.service import setup
 
 
@@ -18,7 +18,7 @@ def new(
     lang: Annotated[str, typer.Option("--lang", metavar="LANG", help=f"{', '.join(setup.LANGUAGES)}.")] = "python",
 ) -> None:
     """Start a bot from a kit that already plays."""
-    path = Path(os.path.expanduser(folder))
+    path = expanded(folder)
     bot = setup.new_bot(path, lang)
     # A bare word would mean the submitted bot of that name, once there is one.
     typed = shlex.quote(os.path.join(os.curdir, path) if path.parts else os.curdir)

@@ -19,6 +19,7 @@ import msgspec
 
 from arena.bots.intake import stage
 from arena.errors import ArenaError, InputError, StoppedError
+from arena.home import expanded
 from arena.service.context import Context
 from arena.service.ladder.challenges import Challenge
 from arena.service.ladder.games import FetchedGame, TeamGame
@@ -206,7 +207,7 @@ def _packed(path: str) -> bytes:
     if not path:
         raise InputError("PATH is empty. Give a folder, a zip, a tarball or a Python file.")
     with TemporaryDirectory(prefix="arena-") as workspace:
-        folder, packed = stage(Path(os.path.expanduser(path)), Path(workspace), "bot").folder, BytesIO()
+        folder, packed = stage(expanded(path), Path(workspace), "bot").folder, BytesIO()
         with gzip.GzipFile(fileobj=packed, mode="wb", mtime=0) as zipped, tarfile.open(fileobj=zipped, mode="w") as tar:
             tar.add(folder, "bot", filter=timeless)
     return packed.getvalue()
