@@ -19,6 +19,8 @@ unexport PYTHONDONTWRITEBYTECODE
 # Compiles the core again if it has been edited, and otherwise takes a moment.
 setup: $(VENV)/.has-arena
 	@$(BIN)/python scripts/compile_core.py
+	@# A sandboxed bot cannot write bytecode, and would compile the SDK at every start.
+	@$(BIN)/python -m compileall -q arena
 
 demo: setup
 	$(BIN)/arena tournament --games 20
@@ -89,8 +91,6 @@ $(VENV)/.has-arena: pyproject.toml constraints.txt
 	  { echo "gin-arena needs Python 3.11 or later. Name one with: make PYTHON=python3.11"; exit 2; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(INSTALL) -e . cython setuptools
-	@# A sandboxed bot cannot write bytecode, and would compile the SDK at every start.
-	$(BIN)/python -m compileall -q arena
 	@touch $@
 
 $(VENV)/.has-%: $(VENV)/.has-arena
