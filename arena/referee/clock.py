@@ -27,6 +27,7 @@ class Stopwatch:
         self._waited = 0.0  # In waits that ended since the last sample.
         self._surplus = -_CPU_GRAIN
         self._correction = 0.0
+        self._early_cpu = 0.0
 
     def elapsed(self, now: float) -> float:
         """What the present wait would cost if it ended now."""
@@ -46,7 +47,9 @@ class Stopwatch:
         """Take in a reading of usage. `stalled` is time in which the referee itself was not running."""
         cpu, queued = usage.cpu - self._usage.cpu, usage.queued - self._usage.queued + stalled
         waited = self._waited + (0 if self.started is None else now - max(self.started, self.sampled))
-        fair = max(min(cpu, waited), waited - queued)
+        fair = max(min(cpu + self._early_cpu, waited), waited - queued)
+        # On a busy machine usage is read well after `now`, and then holds computing that belongs to the next sample.
+        self._early_cpu = 0.0 if self.started is None else max(0, cpu - waited)
         self._surplus = max(-_CPU_GRAIN, self._surplus + cpu - (now - self.sampled))
         self._correction += fair - waited + max(self._surplus, 0)
         self._surplus = min(self._surplus, 0)

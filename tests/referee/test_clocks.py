@@ -44,6 +44,25 @@ def test_queueing_between_prompts_earns_no_credit():
     assert watch.stop(11) == 1
 
 
+def test_a_late_reading_does_not_make_computing_free():
+    watch = Stopwatch(0, Usage(0, 0))
+    watch.started = 10
+    watch.sample(10, Usage(2, 0))  # Read when the wait was some seconds old.
+    watch.sample(20, Usage(3, 12))
+    assert watch.stop(20) == 3
+    watch.started = 20
+    watch.sample(30, Usage(4, 21))
+    assert watch.stop(30) == 1
+
+
+def test_a_reading_that_is_ahead_costs_no_more_than_the_wait():
+    watch = Stopwatch(0, Usage(0, 0))
+    watch.started = 10
+    watch.sample(10, Usage(9, 0))
+    watch.sample(11, Usage(9, 1))
+    assert watch.stop(11) == 1
+
+
 def test_each_seat_has_its_own_clock_and_loses_when_it_is_spent():
     table = Table(1, PRESETS["standard"], ScheduledGame(0, 0, 0, Deals(b"s", "a/b", 0)), (Seat(3, []), Seat(3, [])))
     shown = []
