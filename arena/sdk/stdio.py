@@ -21,6 +21,7 @@ from arena.sdk.tables import FLUSH_SECONDS
 
 _TABLES = 512
 _AHEAD = 64  # Lines written at once to a program whose answers name their tables.
+_GATHER = 30e-6  # Seconds to let answers gather, for each line that is unanswered.
 _PATIENCE = 0.85  # Of the time allowed, before a silent program is looked into. The rest is for finding the cause.
 _SHORT_PATIENCE = 0.1  # Seconds, for a program that seems not to flush.
 _PROMPTLY = 0.5  # Seconds from the end of its input within which a program's output was already written.
@@ -106,7 +107,9 @@ class Bridge:
         if not self._started:
             self._flush()
             self.await_start()
-        if not self._written:
+        if self._written:
+            self._program.let_gather(self._written * _GATHER)
+        else:
             batch = list(islice(self._lines, _AHEAD if self._names_tables else 1))
             self._program.write(b"".join(batch))
             self._written = len(batch)

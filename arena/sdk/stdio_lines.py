@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
@@ -78,8 +78,8 @@ def _answer_in(reply: dict[str, Any]) -> pb.Answer:
     if move == "resign":
         return resignation(str(reply.get("reason") or ""))
     try:
-        action, card = parse_move(" ".join(move.split()))
-    except (ValueError, AttributeError):
+        action, card = _parsed(move)
+    except (ValueError, AttributeError, TypeError):
         raise BadLineError(
             f"the program's move {_shown(json.dumps(move).encode())} is not pass, take, draw, discard CARD,"
             " knock CARD, big_gin or resign: copy one from legal"
@@ -91,6 +91,11 @@ def _answer_in(reply: dict[str, Any]) -> pb.Answer:
     except (ValueError, TypeError):
         raise BadLineError('the program\'s melds are not lists of cards, as in [["7c", "7d", "7h"]]') from None
     return answer  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=1024)
+def _parsed(move: str) -> tuple[int, int]:
+    return parse_move(" ".join(move.split()))
 
 
 def is_listed(answer: pb.Answer, prompt: pb.Prompt) -> bool:

@@ -12,6 +12,7 @@ import sys
 import termios
 from collections.abc import Sequence
 from contextlib import suppress
+from time import sleep
 
 LONGEST_LINE = 1 << 16
 
@@ -78,6 +79,13 @@ class Program:
             self.output += data
         elif self._process.poll() is not None and not select.select([self._stdout], [], [], 0)[0]:
             raise self._ended()  # Something that it started still holds the pipe open.
+
+    def let_gather(self, seconds: float) -> None:
+        """Pause if it is answering more slowly than we read, since waking for every line is costly."""
+        if b"\n" not in self.output:
+            self.wait(0)
+            if b"\n" not in self.output:
+                sleep(seconds)
 
     def take_line(self) -> bytes | None:
         """The next line that is not blank, if a whole one has come, or too much to be one."""

@@ -180,6 +180,24 @@ def test_the_examples_reader_agrees_with_a_json_parser():
     assert list(map(json.loads, read.stdout.splitlines())) == list(map(json.loads, lines)) and not read.stderr
 
 
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"move": "discard Ks"},
+        {"move": "knock Ks", "melds": [["7d", "7h", "7s"]]},
+        {"move": "resign", "reason": 'a "bug"\n'},
+        {"move": 'draw"\n'},
+        {"move": "dräw"},
+        {},
+    ],
+)
+def test_the_examples_writer_agrees_with_a_json_encoder(answer):
+    command = ["perl", f"-I{KIT}", "-MPosition=answer_line", "-ne", "print answer_line(JSON::PP::decode_json($_), 7)"]
+    written = subprocess.run(command, input=json.dumps(answer).encode(), capture_output=True, check=True)
+    assert json.loads(written.stdout) == answer | {"for_table": 7} and not written.stderr
+    assert written.stdout.count(b"\n") == 1
+
+
 def test_a_banner_at_start_up_is_only_logged(capfd):
     assert outcomes(each_line(DRAW, '$| = 1; print "Welcome\\n";')) == ["draw"] * 3
     assert "stray line on stdout: 'Welcome'" in capfd.readouterr().err

@@ -1,4 +1,4 @@
-# Plumbing: reads one of the bridge's lines as decode_json would, but many times faster than Perl's own JSON::PP.
+# Plumbing: reads the bridge's lines and writes answers, many times faster than Perl's own JSON::PP.
 # It relies on the bridge's style: no spaces between values, whole numbers, and `rules` last.
 package Position;
 use strict;
@@ -6,7 +6,7 @@ use warnings;
 use Exporter 'import';
 use JSON::PP;
 
-our @EXPORT_OK = qw(read_position);
+our @EXPORT_OK = qw(read_position answer_line);
 
 my %WORDS = (true => JSON::PP::true, false => JSON::PP::false, null => undef);
 my %rules;    # By their text, which is the same in every line.
@@ -21,6 +21,14 @@ sub read_position {
     $position->{hand_ends} = [ map { object($_) } $ends =~ /\{([^}]*)\}/g ];
     $position->{rules}     = $rules{$rules} //= decode_json('{' . substr $rules, 1)->{rules};
     return $position;
+}
+
+# An answer that names its table lets the bridge send many lines at once, which is quicker.
+sub answer_line {
+    my ($answer, $table) = @_;
+    my $is_plain = !$answer->{melds} && !$answer->{reason} && ($answer->{move} // '') =~ /\A[\w ]+\z/a;
+    return qq({"move":"$answer->{move}","for_table":$table}\n) if $is_plain;
+    return encode_json({ %$answer, for_table => $table }) . "\n";
 }
 
 # Takes a list of objects out of the line, and returns its text.

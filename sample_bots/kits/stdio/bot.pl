@@ -4,8 +4,7 @@ use strict;
 use warnings;
 use FindBin;
 use lib $FindBin::Bin;
-use JSON::PP;
-use Position qw(read_position);
+use Position qw(read_position answer_line);
 
 # Flush after every print, or the answer stays in a buffer. Debug with `warn`: stdout is only for answers.
 $| = 1;
@@ -57,6 +56,5 @@ while (my $line = <STDIN>) {
         warn $reason, "in $line";
         $answer = { move => 'resign', reason => "$reason" };
     }
-    # An answer that names its table lets the bridge send many lines at once, which is quicker.
-    print encode_json({ %$answer, for_table => $position->{table} }), "\n";
+    print answer_line($answer, $position->{table});
 }
