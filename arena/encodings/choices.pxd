@@ -11,7 +11,7 @@ from arena.rules.solver cimport after_best_discard, all_runs, highest_value, lea
 ctypedef Py_ssize_t Size
 
 cdef int DISCARD, KNOCK, OVER, PASS, ROWS, _ONE, _PER_CHOICE, _LINKS
-cdef Mask _DECK
+cdef Mask WHOLE_DECK
 cdef bytes _NEEDS
 
 cdef class Choices(Encoding):

@@ -6,7 +6,7 @@ docs/training.md gives the layout. Numbers are scaled so that 16 is a typical si
 from arena.encodings.choice_list import ROWS, ChoiceList
 from arena.encodings.encoding import Encoding, Sheet
 from arena.encodings.evidence import PER_CARD, Evidence, ends_of, runs_through, up_to
-from arena.rules.cards import bit_of, lowest_card
+from arena.rules.cards import WHOLE_DECK, bit_of, lowest_card
 from arena.rules.game import Game
 from arena.rules.hand import Hand
 from arena.rules.melds import arrange, best_layoffs, melds_with, same_rank, size_of
@@ -16,7 +16,6 @@ from arena.rules.solver import after_best_discard, all_runs, highest_value, leas
 _ONE = 16
 _CONTEXT, _PER_CHOICE, _LINKS = 40, 32, 10
 _TRUTHS, _HIDDEN_PER_CHOICE = 5, 12
-_DECK = (1 << 53) - 2
 _NEEDS = bytes([4, 10, 20, 35, 55])
 
 
@@ -166,7 +165,7 @@ class Choices(Encoding):
     def reveal(self, hand: Hand, sheet: Sheet) -> None:
         theirs, choices, end = hand.other, self._list, sheet.at + self.hidden_size
         loose, deadwood = loose_cards(theirs), least_deadwood(theirs)
-        ends, todo, wanted = ends_of(theirs ^ loose), _DECK & ~(theirs | self.seen.pile), 0
+        ends, todo, wanted = ends_of(theirs ^ loose), WHOLE_DECK & ~(theirs | self.seen.pile), 0
         outs = knocks = gins = 0
         spare = loose & ~up_to(highest_value(loose) - 4)
         while todo:

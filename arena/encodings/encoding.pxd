@@ -5,7 +5,7 @@ from arena.rules.hand cimport Hand
 from arena.rules.legal cimport LegalMoves
 
 cdef int DISCARD, DRAW, ENTRY, KNOCK, PASS, TAKE
-cdef Mask _DECK
+cdef Mask WHOLE_DECK
 
 @cython.final
 cdef class Seen:

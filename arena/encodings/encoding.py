@@ -1,12 +1,10 @@
 """What every encoding has: the cards that a seat has seen, and a place to write."""
 
-from arena.rules.cards import bit_of, lowest_card
+from arena.rules.cards import WHOLE_DECK, bit_of, lowest_card
 from arena.rules.game import Game
 from arena.rules.hand import ENTRY, Hand
 from arena.rules.legal import LegalMoves
 from arena.rules.moves import DISCARD, DRAW, KNOCK, PASS, TAKE
-
-_DECK = (1 << 53) - 2
 
 
 class Seen:
@@ -36,7 +34,7 @@ class Seen:
             self.upcard = bit_of(hand.pile[at])
             self.pile |= self.upcard
         self.mine = hand.held if seat == hand.turn else hand.other
-        self.unseen = _DECK & ~(self.mine | self.pile | self.known)
+        self.unseen = WHOLE_DECK & ~(self.mine | self.pile | self.known)
 
     def _turn_to(self, seat: int) -> None:
         if seat != self._seat:

@@ -43,12 +43,10 @@ _HAND, _PILE, _ACTIONS, _CARDS, _DEADWOOD = ([field[size] for size in range(53)]
 _fixed_part = Struct("<BIBIBIBIBBBB").pack
 
 
-def standing_fields(standing: Standing) -> bytes:
+@lru_cache(maxsize=4096)
+def _standing(standing: Standing) -> bytes:
     """The fields of a Prompt that hold for a whole hand."""
-    return b"".join([_VALUE[15 + at][standing[at]] for at in range(len(standing))])
-
-
-_standing = lru_cache(maxsize=4096)(standing_fields)
+    return b"".join([_VALUE[15 + at][value] for at, value in enumerate(standing)])
 
 
 def prompt(view: SeatView, prompt_id: int, table: int, time_left_ms: int, seed: int) -> bytes:

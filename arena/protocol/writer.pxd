@@ -5,7 +5,7 @@ from arena.rules.legal cimport LegalMoves
 from arena.rules.melds cimport size_of
 
 ctypedef unsigned int Word
-ctypedef Py_ssize_t Size
+ctypedef size_t Size  # Unsigned, an index needs one check and not two.
 
 cdef int _FIXED_SIZE, _ROOM, _VALUE, _SIZED, ENTRY
 
@@ -17,13 +17,17 @@ cdef class Writer:
 
     cpdef bytes take(self)
     cpdef add(self, bytes entry)
-    @cython.locals(pile=Size, moves=Size, lists=Size, data=bytearray, at=Size, index=Size)
+    @cython.locals(at=int)
+    cpdef bytes standing(self, standing)
+    @cython.locals(pile=Size, moves=Size, lists=Size, data=bytearray, at=Size, count=Size, index=Size)
     cpdef prompt(self, Hand hand, bytes standing, Word prompt_id, Word table, Word time_left_ms, Word seed)
     @cython.locals(side=int, meld=Mask, points=tuple, deadwood=tuple, hands=tuple, melds=tuple)
     cpdef bytes hand_end(self, Word table, int seat, standing, Hand hand, result)
+    @cython.locals(needed=Py_ssize_t)
     cdef int _make_room(self, Hand hand) except -1
     @cython.locals(data=bytearray, at=Size)
     cdef inline int _varint(self, Size number) except -1
+    @cython.locals(data=bytearray, at=Size)
     cdef inline int _field(self, int field, int kind, Size number) except -1
     @cython.locals(data=bytearray, at=Size, index=int)
     cdef inline int _fixed(self, int field, Word number) except -1

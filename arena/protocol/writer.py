@@ -34,6 +34,12 @@ class Writer:
         self._data[self._size : self._size + len(entry)] = entry
         self._size += len(entry)
 
+    def standing(self, standing: Standing) -> bytes:
+        """The fields of a prompt that hold for a whole hand. Nothing else may be waiting in the buffer."""
+        for at, value in enumerate(standing):
+            self._field(15 + at, _VALUE, value)
+        return self.take()
+
     def prompt(self, hand: Hand, standing: bytes, prompt_id: int, table: int, time_left_ms: int, seed: int) -> None:
         """For the seat to move. It reads no card but that seat's own, the pile, and that seat's part of the log."""
         legal, pile, moves = self.legal, len(hand.pile), hand.moves
@@ -53,10 +59,10 @@ class Writer:
         self._column(7, legal.cards, 0, 1, legal.count)
         self._column(8, legal.deadwood, 0, 1, legal.count)
         self._history(9, hand, hand.turn)
-        data, at = self._data, self._size
-        for index in range(len(standing)):
+        data, at, count = self._data, self._size, len(standing)
+        for index in range(count):
             data[at + index] = standing[index]
-        self._size = at + len(standing)
+        self._size = at + count
 
     def hand_end(self, table: int, seat: int, standing: Standing, hand: Hand, result: HandResult) -> bytes:
         """The entry for one seat, from its standing at the deal. Nothing else may be waiting in the buffer."""
@@ -88,7 +94,8 @@ class Writer:
         return self.take() + body
 
     def _make_room(self, hand: Hand) -> None:
-        while len(self._data) < self._size + _ROOM + 3 * hand.moves:
+        needed = self._size + _ROOM + 3 * hand.moves
+        while len(self._data) < needed:
             self._data *= 2
 
     def _varint(self, number: int) -> None:
@@ -101,8 +108,12 @@ class Writer:
 
     def _field(self, field: int, kind: int, number: int) -> None:
         """A field's tag, then its value or the size of what follows."""
-        self._varint(field << 3 | kind)
-        self._varint(number)
+        data, at = self._data, self._size
+        if field < 16 and number < 128:
+            data[at], data[at + 1], self._size = field << 3 | kind, number, at + 2
+        else:
+            self._varint(field << 3 | kind)
+            self._varint(number)
 
     def _fixed(self, field: int, number: int) -> None:
         data, at = self._data, self._size

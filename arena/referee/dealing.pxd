@@ -1,4 +1,6 @@
 import cython
 
-@cython.locals(keys=tuple, ranked=list, at=int, key=double, deck=bytearray, both=cython.longlong, last=cython.longlong)
-cdef bytes _in_order_of(bytes stream)
+@cython.locals(places=bytearray, card=int, moving=int, at=int, other=int)
+cdef bytes _in_order_of(bytes keys)
+@cython.locals(at=int, first=cython.longlong)
+cdef long long _key_of(bytes keys, int card) except -1

@@ -5,9 +5,6 @@ import secrets
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from struct import Struct
-
-_KEYS = Struct(">52I")
 
 
 def new_secret(seed: str | None = None) -> bytes:
@@ -53,21 +50,26 @@ def half_of(pair: int, leg: int, pairs: int) -> int:
     return leg if pair < swap_point(pairs) else 1 - leg
 
 
-def _in_order_of(stream: bytes) -> bytes:
-    """The cards sorted by a 32-bit key each, or none if two keys tie. Without ties every order is exactly as likely."""
-    keys, ranked = _KEYS.unpack(stream), []
-    for at in range(52):
-        key = keys[at]
-        ranked.append(key * 64.0 + at)  # Floats hold these exactly, and are the quickest to sort.
-    ranked.sort()
-    deck, last = bytearray(52), -1
-    for at in range(52):
-        key = ranked[at]
-        both = int(key)
-        if both >> 6 == last:
-            return b""
-        deck[at], last = (both & 63) + 1, both >> 6
-    return bytes(deck)
+def _in_order_of(keys: bytes) -> bytes:
+    """The cards sorted by four bytes each, or none if two keys tie. Without ties every order is exactly as likely."""
+    places = bytearray(256 + 52)
+    for card in range(1, 53):
+        # A card begins at the place of its key's first byte. Where two meet, the greater moves on.
+        moving, at = card, keys[4 * card - 4]
+        while other := places[at]:
+            if _key_of(keys, moving) == _key_of(keys, other):
+                return b""
+            if _key_of(keys, moving) < _key_of(keys, other):
+                places[at], moving = moving, other
+            at += 1
+        places[at] = moving
+    return bytes(places.translate(None, b"\0"))
+
+
+def _key_of(keys: bytes, card: int) -> int:
+    at = 4 * card - 4
+    first = keys[at]
+    return first << 24 | keys[at + 1] << 16 | keys[at + 2] << 8 | keys[at + 3]
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class Deals:
         """The deck for the hand that follows `scored` scored hands and then `redeals` dead ones."""
         attempt, deck = 0, b""
         while not deck:
-            deck = _in_order_of(self._stream(f"deck\n{scored}\n{redeals}\n{attempt}", _KEYS.size))
+            deck = _in_order_of(self._stream(f"deck\n{scored}\n{redeals}\n{attempt}", 4 * 52))
             attempt += 1
         return deck
 

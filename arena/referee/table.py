@@ -142,7 +142,8 @@ class Table:
         for seat in range(2):
             side = self._sides[seat]
             side.standing, side.seeds, side.next_seed = game.standing(self.hand, seat), b"", 0
-            side.encoded_standing = wire.standing_fields(side.standing)
+            if _COMPILED:
+                side.encoded_standing = self._writer.standing(side.standing)
 
     def _end_hand(self, result: HandResult) -> None:
         self._hands.append(HandRecord.of(self.hand))

@@ -37,7 +37,9 @@ def _make(number: int) -> Card:
 
 
 CARDS = {number: _make(number) for number in range(1, 53)}
-DECK = tuple(CARDS.values())
+DECK = _DECK = tuple(CARDS.values())
+WHOLE_DECK = (1 << 53) - 2
+"""As a mask."""
 _ONE = 1  # Compiled, this has 64 bits, where a plain 1 has 32.
 BIT = tuple(1 << number for number in range(53))
 _POWER = bytes(next((n for n in range(53) if (1 << n) % 67 == remainder), 0) for remainder in range(67))
@@ -75,7 +77,7 @@ def lowest_card(mask: int) -> int:
 def mask_of(cards: Iterable[int]) -> int:
     mask = 0
     for card in cards:
-        bit = bit_of(index(card))  # Shifting by one of numpy's integers would overflow it.
+        bit = bit_of(card if isinstance(card, int) else index(card))  # A shift by numpy's integers would overflow.
         if mask & bit:
             raise ValueError(f"{CARDS[card]} appears twice")
         mask |= bit
@@ -98,5 +100,14 @@ def numbers_in(mask: int) -> bytes:
     return _CLUBS[mask >> 1 & 8191] + _DIAMONDS[mask >> 14 & 8191] + _HEARTS[mask >> 27 & 8191] + _SPADES[mask >> 40]
 
 
+def as_bytes(numbers: Iterable[int]) -> bytes:
+    """Quicker than `bytes` when they already are."""
+    return numbers if isinstance(numbers, bytes) else bytes(numbers)
+
+
+def cards_of(numbers: Iterable[int]) -> tuple[Card, ...]:
+    return tuple([_DECK[number - 1] for number in as_bytes(numbers)])
+
+
 def cards_in(mask: int) -> tuple[Card, ...]:
-    return tuple([CARDS[number] for number in numbers_in(mask)])
+    return cards_of(numbers_in(mask))

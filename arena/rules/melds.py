@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from operator import index
 
-from arena.rules.cards import CARDS, Card, bit_of, cards_in, mask_of
+from arena.rules.cards import CARDS, WHOLE_DECK, Card, bit_of, cards_in, mask_of
 from arena.rules.solver import all_runs, least_deadwood, outside_runs, set_choices
 
 _ACES = 1 << 1 | 1 << 14 | 1 << 27 | 1 << 40
-_NOT_ACES, _NOT_KINGS = (1 << 53) - 2 ^ _ACES, (1 << 53) - 2 ^ _ACES << 12
+_NOT_ACES, _NOT_KINGS = WHOLE_DECK ^ _ACES, WHOLE_DECK ^ _ACES << 12
 _BITS = {card: bit_of(card) for card in CARDS.values()}
 _SIZE = bytes(map(int.bit_count, range(8192)))  # Of one suit.
 

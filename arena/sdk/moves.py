@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache
 
 from arena.protocol.v1 import referee_pb2 as pb
-from arena.rules.cards import CARDS, Card, parse_cards
-from arena.rules.moves import WORDS
+from arena.rules.cards import CARDS, Card, as_bytes, bit_of, parse_cards
+from arena.rules.moves import DISCARD, WORDS
 
 
 class Decision(IntEnum):
@@ -68,19 +67,67 @@ class Event:
     card: Card | None
 
 
-@cache
+# A move or an event never changes, so each is made when first needed, and kept at a place made from its numbers.
+_MOVES: list[Move | None] = [None] * (7 << 13)
+_EVENTS: list[Event | None] = [None] * (7 << 7)
+
+
 def listed_move(action: int, card: int, deadwood: int) -> Move:
-    return Move(Action(action), CARDS.get(card), deadwood)
+    at = action << 13 | card << 7 | deadwood
+    move = _MOVES[at]
+    if move is None:
+        move = _MOVES[at] = Move(Action(action), CARDS.get(card), deadwood)
+    return move
 
 
-@cache
-def _event(mine: int, action: int, card: int) -> Event:
-    return Event(bool(mine), Action(action), CARDS.get(card))
+def moves_of(prompt: pb.Prompt, lowest: int, highest: int) -> list[Move]:
+    """The legal moves whose actions are in this range."""
+    actions, cards, left = as_bytes(prompt.legal_actions), as_bytes(prompt.legal_cards), as_bytes(prompt.legal_deadwood)
+    moves = []
+    for at in range(len(actions)):
+        if lowest <= actions[at] <= highest:
+            moves.append(listed_move(actions[at], cards[at], left[at]))
+    return moves
+
+
+def best_discards_of(prompt: pb.Prompt) -> list[Move]:
+    """The prompt must ask for a discard. Ten or eleven are listed, and then the knocks, which repeat their cards."""
+    cards, left = as_bytes(prompt.legal_cards), as_bytes(prompt.legal_deadwood)
+    count, least, best = 11 if len(cards) > 10 and cards[10] > cards[9] else 10, left[0], []
+    for at in range(count):
+        if left[at] < least:
+            least = left[at]
+    for at in range(count):
+        if left[at] == least:
+            best.append(listed_move(DISCARD, cards[at], least))
+    return best
 
 
 def history_of(message: pb.Prompt | pb.HandEnd) -> tuple[Event, ...]:
-    return tuple(map(_event, message.history_mine[:], message.history_actions[:], message.history_cards[:]))
+    mine, actions, cards = (
+        as_bytes(message.history_mine),
+        as_bytes(message.history_actions),
+        as_bytes(message.history_cards),
+    )
+    events = []
+    for move in range(len(actions)):
+        at = actions[move] << 7 | cards[move] << 1 | mine[move]
+        event = _EVENTS[at]
+        if event is None:
+            event = _EVENTS[at] = Event(bool(mine[move]), Action(actions[move]), CARDS.get(cards[move]))
+        events.append(event)
+    return tuple(events)
 
 
-def cards_of(numbers: Iterable[int]) -> tuple[Card, ...]:
-    return tuple([CARDS[number] for number in numbers])
+def held_by_opponent(prompt: pb.Prompt) -> int:
+    """The mask of what it took from the pile and has not discarded."""
+    mine, actions, cards = (
+        as_bytes(prompt.history_mine),
+        as_bytes(prompt.history_actions),
+        as_bytes(prompt.history_cards),
+    )
+    held = 0
+    for move in range(len(actions)):
+        if cards[move] and not mine[move]:
+            held = held & ~bit_of(cards[move]) if actions[move] == DISCARD else held | bit_of(cards[move])
+    return held

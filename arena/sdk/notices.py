@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from arena.protocol.codec import ENDINGS
 from arena.protocol.v1 import referee_pb2 as pb
-from arena.rules.cards import Card
+from arena.rules.cards import Card, cards_of
 from arena.rules.scoring import OUTCOMES
-from arena.sdk.moves import Event, cards_of, history_of
+from arena.sdk.moves import Event, history_of
 
 Cards = tuple[Card, ...]
 
@@ -50,7 +50,10 @@ def hand_end_from(m: pb.HandEnd) -> HandEnd:
         outcome=OUTCOMES[m.outcome - 1],
         knocker=m.knocker,
         hands=(cards_of(m.my_hand), cards_of(m.opponent_hand)),
-        melds=(tuple(cards_of(x.cards) for x in m.my_melds), tuple(cards_of(x.cards) for x in m.opponent_melds)),
+        melds=(
+            tuple(cards_of(x.cards) for x in m.my_melds),
+            tuple(cards_of(x.cards) for x in m.opponent_melds),
+        ),
         layoffs=cards_of(m.layoffs),
         deadwood=(m.my_deadwood, m.opponent_deadwood),
         points=(m.my_points, m.opponent_points),

@@ -6,11 +6,11 @@ from math import inf, log
 from operator import index
 from random import Random
 
-from arena.rules.cards import Card, bit_of, cards_in, mask_of, numbers_in
+from arena.rules.cards import Card, bit_of, cards_in, cards_of, mask_of, numbers_in
 from arena.rules.legal import LegalMoves
 from arena.rules.moves import DISCARD, DRAW, KNOCK, TAKE, IllegalMoveError
 from arena.rules.quick_policy import play_out
-from arena.sdk.moves import Move, cards_of, listed_move
+from arena.sdk.moves import Move, listed_move
 from arena.sdk.position import position_of, view_of
 from arena.sdk.view import View
 

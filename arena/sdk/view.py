@@ -3,11 +3,11 @@
 from random import Random
 
 from arena.protocol.v1 import referee_pb2 as pb
-from arena.rules.cards import CARDS, Card
-from arena.rules.moves import DISCARD, TAKE
+from arena.rules.cards import CARDS, WHOLE_DECK, Card, cards_in, cards_of, mask_of
+from arena.rules.moves import BIG_GIN, DISCARD, KNOCK, PASS, TAKE
 from arena.rules.presets import Rules, preset
 from arena.sdk.from_text import check_history, check_number, prompt_from_text, stock_left
-from arena.sdk.moves import Decision, Event, Move, cards_of, history_of, listed_move
+from arena.sdk.moves import Decision, Event, Move, best_discards_of, held_by_opponent, history_of, moves_of
 
 _DECISIONS: dict[int, Decision] = {decision.value: decision for decision in Decision}
 _DISCARD = Decision.DISCARD
@@ -66,50 +66,37 @@ class View:
     def hand(self) -> tuple[Card, ...]:
         """Your cards, sorted: eleven before a discard, else ten."""
         if self._hand is None:
-            self._hand = cards_of(self._prompt.hand[:])
+            self._hand = cards_of(self._prompt.hand)
         return self._hand
 
     @property
     def legal(self) -> tuple[Move, ...]:
         """The legal moves, each with the deadwood it leaves. Before a draw: the take, then the draw or pass."""
         if self._legal is None:
-            p = self._prompt
-            self._legal = tuple(map(listed_move, p.legal_actions[:], p.legal_cards[:], p.legal_deadwood[:]))
+            self._legal = tuple(moves_of(self._prompt, PASS, BIG_GIN))
         return self._legal
 
     @property
     def discards(self) -> list[Move]:
         """The legal discards that do not end the hand with a knock."""
-        return [move for move in self.legal if move.action == DISCARD]
+        return moves_of(self._prompt, DISCARD, DISCARD)
 
     @property
     def best_discards(self) -> list[Move]:
         """Those of `discards` that leave the least deadwood."""
-        if self.decision is not _DISCARD:
-            return []
-        prompt = self._prompt
-        # Ten are always discards. Knocks come after them.
-        left = prompt.legal_deadwood[: 10 + (DISCARD in prompt.legal_actions[10:11])]
-        least, cards = min(left), prompt.legal_cards
-        best, at = [], -1
-        for _ in range(left.count(least)):
-            at = left.index(least, at + 1)
-            best.append(listed_move(DISCARD, cards[at], least))
-        return best
+        return best_discards_of(self._prompt) if self.decision is _DISCARD else []
 
     @property
     def knocks(self) -> list[Move]:
         """The legal knocks, best first: Big Gin, then by least deadwood. Empty when you cannot knock."""
         if self.decision is not _DISCARD or self._prompt.legal_actions[-1] <= DISCARD:
             return []
-        p = self._prompt
-        moves = map(listed_move, p.legal_actions[10:], p.legal_cards[10:], p.legal_deadwood[10:])
-        return sorted([move for move in moves if move.action > DISCARD], key=lambda move: (move.deadwood, -move.action))
+        return sorted(moves_of(self._prompt, KNOCK, BIG_GIN), key=lambda move: (move.deadwood, -move.action))
 
     @property
     def pile(self) -> tuple[Card, ...]:
         """The discard pile, bottom first."""
-        return cards_of(self._prompt.pile[:])
+        return cards_of(self._prompt.pile)
 
     @property
     def upcard(self) -> Card:
@@ -136,20 +123,13 @@ class View:
     @property
     def opponent_cards(self) -> tuple[Card, ...]:
         """The cards the opponent took from the pile and still holds."""
-        held = set()
-        for event in self.history:
-            if event.card and not event.mine:
-                if event.action == DISCARD:
-                    held.discard(event.card)
-                else:
-                    held.add(event.card)
-        return tuple(sorted(held))
+        return cards_in(held_by_opponent(self._prompt))
 
     @property
     def unseen(self) -> tuple[Card, ...]:
         """The cards that are in the stock or hidden in the opponent's hand."""
-        seen = {*self.hand, *self._prompt.pile[:], *self.opponent_cards}
-        return tuple([card for card in CARDS.values() if card not in seen])
+        prompt = self._prompt
+        return cards_in(WHOLE_DECK & ~(mask_of(prompt.hand) | mask_of(prompt.pile) | held_by_opponent(prompt)))
 
     @property
     def stock_count(self) -> int:

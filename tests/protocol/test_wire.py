@@ -55,7 +55,7 @@ def test_prompts_and_hand_ends_parse_to_what_protobuf_would_build():
             expected = pb.Prompt(**fields, **numbers, seed=seed)
             sent = wire.update([], [wire.prompt(view, *numbers.values(), seed)] * 2)
             for _ in range(2):
-                writer.prompt(hand, wire.standing_fields(view.standing), *numbers.values(), seed)
+                writer.prompt(hand, Writer().standing(view.standing), *numbers.values(), seed)
             assert wire.update([], [writer.take()]) == sent
             assert pb.PlayResponse.FromString(sent) == pb.PlayResponse(update={"prompts": [expected] * 2})
             assert as_lists(read_packed(sent).update.prompts[1]) == as_lists(expected)

@@ -2,6 +2,8 @@ import hashlib
 from collections import Counter
 from random import Random
 
+import pytest
+
 from arena.referee.dealing import Deals, commitment, new_secret, pairing_key
 from arena.referee.records import pack_hands, unpack_hands
 from arena.rules import PRESETS
@@ -19,6 +21,21 @@ def test_the_deck_is_the_one_the_docs_describe():
     expected = sorted(range(1, 53), key=lambda card: stream[4 * card - 4 : 4 * card])
     assert list(Deals(SECRET, pairing_key("bob", "alice"), 3).deck(2, 1)) == expected
     assert commitment(SECRET) == hashlib.sha256(secret).hexdigest()
+
+
+@pytest.mark.parametrize("first_bytes", [[0], [255], [0, 1, 254, 255], range(256)])
+def test_cards_are_sorted_by_their_whole_keys_and_a_tie_is_dealt_again(first_bytes):
+    rng = Random(1)
+
+    class Fixed(Deals):
+        def _stream(self, purpose, size):
+            return b"".join(tied if purpose.endswith("0") else keys)
+
+    for _ in range(50):
+        keys = [bytes([rng.choice(first_bytes), rng.randrange(2), *divmod(n, 256)]) for n in rng.sample(range(600), 52)]
+        tied, (one, other) = keys[::-1], rng.sample(range(52), 2)
+        tied[one] = tied[other]
+        assert list(Fixed(SECRET, "a/b", 0).deck(0, 0)) == sorted(range(1, 53), key=lambda card: keys[card - 1])
 
 
 def test_deals_never_change_between_releases():
