@@ -48,9 +48,9 @@ class Stopwatch:
         cpu, queued = usage.cpu - self._usage.cpu, usage.queued - self._usage.queued + stalled
         waited = self._waited + (0 if self.started is None else now - max(self.started, self.sampled))
         fair = max(min(cpu + self._early_cpu, waited), waited - queued)
-        # On a busy machine usage is read well after `now`, and then holds computing that belongs to the next sample.
-        self._early_cpu = 0.0 if self.started is None else max(0, cpu - waited)
         self._surplus = max(-_CPU_GRAIN, self._surplus + cpu - (now - self.sampled))
         self._correction += fair - waited + max(self._surplus, 0)
+        # On a busy machine usage is read well after `now`, and then holds computing that belongs to the next sample.
+        self._early_cpu = 0.0 if self.started is None else max(0, cpu - waited - max(self._surplus, 0))
         self._surplus = min(self._surplus, 0)
         self.sampled, self._usage, self._waited = now, usage, 0.0

@@ -55,6 +55,14 @@ def test_a_late_reading_does_not_make_computing_free():
     assert watch.stop(30) == 1
 
 
+def test_a_late_reading_is_charged_once():
+    watch = Stopwatch(0, Usage(0, 0))
+    watch.started = 0
+    watch.sample(2, Usage(5, 0))
+    watch.sample(12, Usage(5, 10))
+    assert watch.stop(12) == pytest.approx(5)
+
+
 def test_a_reading_that_is_ahead_costs_no_more_than_the_wait():
     watch = Stopwatch(0, Usage(0, 0))
     watch.started = 10
