@@ -20,7 +20,7 @@ class PlainReply:
         self._at, size, shift = 2, 0, 0
         while self._at <= min(len(data), 5):
             size |= (data[self._at - 1] & 127) << shift
-            if data[self._at - 1] < 128:
+            if data[self._at - 1] < 128 or self._at == 5:
                 break
             self._at, shift = self._at + 1, shift + 7
         self._first = self._at
