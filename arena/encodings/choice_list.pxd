@@ -15,7 +15,7 @@ cdef class ChoiceList:
     cdef readonly Mask eleven
     cdef LegalMoves _legal
 
-    @cython.locals(drawing=bint, best=int, at=int, least=int, now=int)
+    @cython.locals(drawing=bint, knocks=bint, best=int, at=int, least=int, now=int)
     cpdef fill(self, Hand hand)
     @cython.locals(action=int)
     cpdef play(self, Hand hand, int row)

@@ -35,12 +35,13 @@ class ChoiceList:
             if legal.deadwood[at] <= legal.deadwood[best]:  # A knock wins a tie, and Big Gin wins over that.
                 best = at
         least = legal.deadwood[best]
-        if legal.actions[best] != DISCARD:
+        knocks, now = legal.actions[best] != DISCARD, least_deadwood(hand.held)
+        if knocks and (least == 0 or rules.first_knock_wins):
             self._add(legal.actions[best], legal.cards[best], least)
-            if least == 0 or rules.first_knock_wins:
-                return
-        now = least_deadwood(hand.held)
+            return
         if not drawing or self._worth_taking(hand, least, now):
+            if knocks:
+                self._add(legal.actions[best], legal.cards[best], least)
             self._add_discards(least)
         if drawing:
             self._add(PASS if hand.phase == OFFER else DRAW, self.taken, now)

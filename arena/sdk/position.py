@@ -17,6 +17,8 @@ def position_of(view: View) -> tuple[Game, Hand]:
     game.scores, game.hands_won, game.hands_played = list(view.scores), list(view.hands_won), view.hand_number - 1
     hand = Hand(view.rules, _ANY_DECK, 0 if view.dealer else 1)
     hand.turn, hand.phase, hand.held, hand.other = 0, prompt.decision, mask_of(prompt.hand), 0
+    if not prompt.legal_actions:  # The viewer is waiting.
+        hand.turn, hand.held, hand.other = 1, 0, hand.held
     hand.pile, hand.stock = bytearray(prompt.pile), bytearray(view.stock_count)
     hand.first_upcard, hand.knock_limit = prompt.first_upcard, view.knock_limit
     seats = bytes([not mine for mine in prompt.history_mine])

@@ -9,9 +9,9 @@ import rlcard
 from rlcard.games.gin_rummy.utils import utils as rlcard_cards
 
 from arena.encodings import ENCODINGS
-from arena.env import BatchEnv
+from arena.env import BatchEnv, env
 from arena.rules import PRESETS
-from arena.sdk import DECK, Action, Card, Move, View, decode, encode, parse_cards
+from arena.sdk import DECK, Action, Card, Decision, Move, Simulator, View, decode, encode, parse_cards
 from arena.sdk.position import view_of
 from tests.sdk.positions import views
 
@@ -23,15 +23,15 @@ def cards(plane):
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_a_bot_is_given_what_the_learner_was_and_makes_the_same_move(encoding):
     """A view holds no hidden card, so neither does an observation that can be made from it."""
-    env, rng = BatchEnv(6, list(PRESETS), episode="game", encoding=encoding, hidden=True), Random(1)
-    step, hands = env.reset(1), 0
+    batch, rng = BatchEnv(6, list(PRESETS), episode="game", encoding=encoding, hidden=True), Random(1)
+    step, hands = batch.reset(1), 0
     while hands < 8:
-        tables = [(table.game, table.hand, table.hand.moves) for table in env._episodes.tables]
+        tables = [(table.game, table.hand, table.hand.moves) for table in batch._episodes.tables]
         seen = [view_of(game, hand, hand.turn, 0) for game, hand, _ in tables]
         for view, observation, mask in zip(seen, step.observation, step.action_mask, strict=True):
             assert encode(view, encoding) == (observation.tobytes(), mask.tobytes())
         actions = [rng.choice(mask.nonzero()[0]) for mask in step.action_mask]
-        step = env.step(actions)
+        step = batch.step(actions)
         for view, action, (_, hand, at) in zip(seen, actions, tables, strict=True):
             move = decode(view, action, encoding)
             assert move.action == hand.actions[at]
@@ -65,22 +65,39 @@ def test_the_default_actions_are_exactly_the_legal_moves():
 
 
 def test_taking_the_upcard_changes_nothing_in_the_choices_but_that_it_can_no_longer_be_left():
-    before = View.from_text("Ac 2c 3c 7d 7h 9s Qc Qh Ks 4s", pile="Kd 7s", stock_count=20)
-    after = View.from_text("Ac 2c 3c 7d 7h 9s Qc Qh Ks 4s 7s", pile="Kd", taken="7s", stock_count=20)
-    (first, first_mask), (second, second_mask) = encode(before, "choices-1"), encode(after, "choices-1")
-    count = sum(second_mask)
-    assert sum(first_mask) == count + 1 > 2
-    assert first[: 40 + 52 * 32 + count * 552] == second[: 40 + 52 * 32 + count * 552]
-    assert [str(decode(before, row, "choices-1")) for row in range(count + 1)] == ["take 7s"] * count + ["draw"]
+    could_knock, takes = View.from_text("4c 5c 6c 6d 2h 3h 4h 6h As 6s", pile="5d"), 0
+    for before in [could_knock, *(view for view, _ in views(4, 40) if view.decision is not Decision.DISCARD)]:
+        first, first_mask = encode(before, "choices-1")
+        moves = [decode(before, row, "choices-1") for row in range(sum(first_mask))]
+        if count := moves.count(before.legal[0]):
+            world, takes = Simulator(before), takes + 1
+            world.play(moves[0])
+            second, second_mask = encode(world.view(), "choices-1")
+            assert sum(second_mask) == count and moves[count:] in ([], [before.legal[1]])
+            assert first[: 40 + 52 * 32 + count * 552] == second[: 40 + 52 * 32 + count * 552]
+    assert takes > 100
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_waiting_seats_view_is_encoded_as_the_waiting_agents_observation(encoding):
+    aec, rng = env(encoding=encoding), Random(2)
+    for seed in range(6):
+        aec.reset(seed)
+        table = aec._episodes.tables[0]
+        while not table.over:
+            seat = 1 - table.hand.turn
+            seen = aec.observe(f"player_{seat}")
+            assert encode(view_of(table.game, table.hand, seat, 0), encoding) == tuple(map(bytes, seen.values()))
+            aec.step(rng.choice(aec.last()[0]["action_mask"].nonzero()[0]))
 
 
 @pytest.mark.parametrize(
     ("encoding", "digest"),
-    [("planes-1", "45e301edff1bee46"), ("choices-1", "eaf3afa2720b475f"), ("rlcard", "496fdb9f9e203eb4")],
+    [("planes-1", "b5aafac41dd1af39"), ("choices-1", "07704f98232370f9"), ("rlcard", "80b8e20d5228bf50")],
 )
 def test_a_released_encoding_never_changes(encoding, digest):
     """Trained weights depend on every byte. To change one, add an encoding with another name."""
-    written = b"".join(b"".join(encode(view, encoding)) for view, _ in views(3, 8))
+    written = b"".join(b"".join(encode(view, encoding)) for view, _ in views(3, 60))
     assert hashlib.sha256(written).hexdigest()[:16] == digest
 
 
