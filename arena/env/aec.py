@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 
 from arena.encodings import DEFAULT
 from arena.encodings.encoding import Sheet
-from arena.env.options import RulesGiven, check_action, new_episodes, reset, table_of
+from arena.env.options import RulesGiven, check_action, check_render_mode, new_episodes, reset, table_of
 
 Observation = dict[str, NDArray[np.integer]]
 
@@ -69,6 +69,9 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
             self._accumulate_rewards()
 
 
-def env(rules: RulesGiven = "standard", *, episode: str = "hand", encoding: str = DEFAULT) -> TwoPlayerEnv:
+def env(
+    rules: RulesGiven = "standard", *, episode: str = "hand", encoding: str = DEFAULT, render_mode: None = None
+) -> TwoPlayerEnv:
     """A PettingZoo AEC environment with action masks."""
+    check_render_mode(render_mode)
     return TwoPlayerEnv(rules, episode, encoding)

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from arena.encodings import DEFAULT
 from arena.env.episodes import Episode
-from arena.env.options import RulesGiven, check_action, new_episodes, reset, table_of
+from arena.env.options import RulesGiven, check_action, check_render_mode, new_episodes, reset, table_of
 from arena.errors import InputError
-from arena.sdk import Bot
+from arena.rules import IllegalMoveError
+from arena.sdk import Bot, Move
 from arena.sdk.position import view_of
 
 Observation = NDArray[np.uint8]
@@ -31,7 +32,9 @@ class GymEnv(gymnasium.Env[Observation, np.int64]):
         opponent: Callable[[], Bot] | str = "quick",
         episode: str = "hand",
         encoding: str = DEFAULT,
+        render_mode: None = None,
     ) -> None:
+        check_render_mode(render_mode)
         if opponent != "quick" and not callable(opponent):
             raise InputError(f'opponent must be "quick" or a class that derives from Bot, not {opponent!r}.')
         self._episodes = episodes = new_episodes(1, rules, episode, encoding)
@@ -76,5 +79,12 @@ class GymEnv(gymnasium.Env[Observation, np.int64]):
     def _opponent_moves(self, table: Episode) -> None:
         if self._seated is None or self._seated[0] is not table:
             self._seated = table, self._new_bot()
-        move = self._seated[1].decide(view_of(table.game, table.hand, 1, int(self.np_random.integers(2**32))))
-        table.hand.play(move.action, move.card or 0, move.melds)
+        bot = self._seated[1]
+        move: object = bot.decide(view_of(table.game, table.hand, 1, int(self.np_random.integers(2**32))))
+        who = f"The opponent, {type(bot).__name__},"
+        if not isinstance(move, Move):
+            raise InputError(f"{who} returned {move!r}. It must return a Move, such as one of view.legal.")
+        try:
+            table.hand.play(move.action, move.card or 0, move.melds)
+        except IllegalMoveError as error:
+            raise InputError(f"{who} played '{move}', but {error}. It must choose from view.legal.") from None

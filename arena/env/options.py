@@ -26,6 +26,11 @@ def new_episodes(count: int, rules: RulesGiven, episode: str, encoding: str, *, 
     return episodes
 
 
+def check_render_mode(render_mode: object) -> None:
+    if render_mode is not None:
+        raise InputError(f"These environments draw nothing, so render_mode must be None, not {render_mode!r}.")
+
+
 def reset(episodes: Episodes, seed: int | None) -> None:
     """Without a seed, deals carry on from the last one given, or are random."""
     if seed is not None:

@@ -31,7 +31,8 @@ class Simulator:
         if weights is not None:
             _put_likeliest_first(unseen, weights, count, rng)
             rest = unseen[count:]
-            unseen[count:] = rng.sample(rest, len(rest))
+            rng.shuffle(rest)
+            unseen[count:] = rest
         else:
             rng.shuffle(unseen)
         self._game, self._hand = position_of(view)

@@ -12,6 +12,7 @@ from arena.encodings import ENCODINGS
 from arena.env import BatchEnv, GymEnv, env
 from arena.errors import InputError
 from arena.rules import PRESETS, Rules
+from arena.sdk import Bot, Move
 from sample_bots.simple.bot import SimpleBot
 
 # Advice, of which PettingZoo's own card games are excused by name.
@@ -110,6 +111,16 @@ def test_an_illegal_action_forfeits_in_gymnasium_and_raises_in_pettingzoo():
         aec.step(107)
 
 
+def meet(move):
+    class Stubborn(Bot):
+        def decide(self, view):
+            return move
+
+    gym = GymEnv(opponent=Stubborn, render_mode=None)
+    gym.reset(seed=1)
+    gym.step(0)
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -121,6 +132,10 @@ def test_an_illegal_action_forfeits_in_gymnasium_and_raises_in_pettingzoo():
         (lambda: BatchEnv(2, []), "preset"),
         (lambda: BatchEnv(2).step([0, 0]), "reset"),
         (lambda: GymEnv(opponent="expert"), "derives from Bot"),
+        (lambda: GymEnv(render_mode="human"), "must be None"),
+        (lambda: env(render_mode="human"), "must be None"),
+        (lambda: meet(None), "opponent, Stubborn, returned None"),
+        (lambda: meet(Move.discard("Ac")), "opponent, Stubborn, played 'discard Ac', but the opening offer"),
     ],
 )
 def test_bad_arguments_name_the_cure(make, message):
