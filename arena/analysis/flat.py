@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from arena.analysis.export import ExportedGame
+from arena.referee.records import FAULTS
 from arena.rules.cards import CARDS, bit_of, format_cards, numbers_in
 from arena.rules.game import Game
 from arena.rules.hand import Hand
@@ -65,6 +66,7 @@ class HandRow(NamedTuple):
     dealt_1: str
     final_0: str
     final_1: str
+    counted: bool
 
 
 class DecisionRow(NamedTuple):
@@ -92,15 +94,19 @@ class DecisionRow(NamedTuple):
     action: str
     card: str | None
     hidden_opponent_cards: str
-    hand_points: int
+    hand_points: int | None
     game_result: float
+    counted: bool
+
+
+def _counts(game: ExportedGame) -> bool:
+    return game.void is None and not any(game.disqualified)
 
 
 def game_rows(game: ExportedGame) -> Iterator[GameRow]:
-    counted = game.void is None and not any(game.disqualified)
     place = game.id, game.tournament, game.kind, game.rules["name"], game.pairing, game.pair, game.leg
     result = game.winner, game.ending, game.reason, *game.scores, *game.totals, game.payout, len(game.hands) or None
-    yield GameRow._make((*place, *game.bots, *result, game.rated, counted, *game.teams, *game.content_hashes))
+    yield GameRow._make((*place, *game.bots, *result, game.rated, _counts(game), *game.teams, *game.content_hashes))
 
 
 def _dealt(game: ExportedGame) -> Iterator[tuple[Game, HandRecord, Hand]]:
@@ -126,12 +132,13 @@ def hand_rows(game: ExportedGame) -> Iterator[HandRow]:
         outcome = (end.outcome, end.knocker, end.winner) if end else ("unfinished", None, None)
         figures = *record.points, *(end.deadwood if end else (None, None)), moves
         cards = repr(CARDS[hand.first_upcard]), *map(_cards, (*dealt, *hand.hands))
-        yield HandRow._make((*place, *sheet.scores, hand.knock_limit, *outcome, *figures, *cards))
+        yield HandRow._make((*place, *sheet.scores, hand.knock_limit, *outcome, *figures, *cards, _counts(game)))
 
 
 def decision_rows(game: ExportedGame) -> Iterator[DecisionRow]:
     """The draw that the rules force after two passes is no decision, and has no row."""
     for sheet, record, hand in _dealt(game):
+        cut_short = game.ending in FAULTS and sheet.hands_played + 1 == len(game.hands)
         for index, (action, card) in enumerate(record.moves):
             if index < hand.moves:
                 continue
@@ -162,8 +169,9 @@ def decision_rows(game: ExportedGame) -> Iterator[DecisionRow]:
                 action=WORDS[action],
                 card=repr(CARDS[card]) if card else None,
                 hidden_opponent_cards=_cards(hand.other),
-                hand_points=record.points[seat] - record.points[1 - seat],
+                hand_points=None if cut_short else record.points[seat] - record.points[1 - seat],
                 game_result=0.5 if game.winner is None else float(game.winner == seat),
+                counted=_counts(game),
             )
             hand.play(action, card, record.knocker_melds or ())
 

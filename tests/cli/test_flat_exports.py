@@ -58,6 +58,22 @@ def test_a_decision_is_what_the_bot_was_shown_and_what_it_did(played):
         unseen = set(row.hidden_opponent_cards.split())
         assert set(row.opponent_known.split()) == unseen & set(row.history.replace(",", " ").split())
     assert any(row.opponent_known for row in decisions)
+    cut_short = {(row.game, row.hand) for row in rows(played, "hands") if row.outcome == "unfinished"}
+    assert {(row.game, row.hand) for row in decisions if row.hand_points is None} == cut_short
+
+
+@pytest.mark.parametrize("kind", ["games", "hands", "decisions"])
+def test_every_table_says_what_is_void(played, kind):
+    assert {row.counted for row in rows(played, kind)} == {True}
+    played("void", 1, "--reason", "a trial")
+    counted = {row.counted for row in rows(played, kind)}
+    played("void", 1, "--undo")
+    assert counted == {False}
+
+
+def test_verify_says_that_a_flat_table_is_not_for_it(played):
+    played("export", "--rows", "games", "--output", "flat.jsonl")
+    assert "flat table" in played.refuses("verify", "flat.jsonl")
 
 
 @pytest.mark.parametrize("kind", ["games", "decisions"])

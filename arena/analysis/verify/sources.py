@@ -76,6 +76,8 @@ def _games(stream: BinaryIO, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
                 game = json.loads(line)
             except (ValueError, RecursionError):
                 game = None
+            if isinstance(game, dict) and not begun and "game" in game and "id" not in game:
+                raise InputError(f"The rows of {name} are a flat table, not whole games. Export it without --rows.")
             if isinstance(game, dict) and type(game.get("tournament")) is int:
                 begun = True
                 yield number, game
