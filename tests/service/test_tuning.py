@@ -1,3 +1,4 @@
+import csv
 import random
 import shlex
 from math import inf
@@ -5,7 +6,7 @@ from threading import Event
 
 import pytest
 
-from arena.api import Arena, InputError, StoppedError
+from arena.api import Arena, ArenaError, InputError, StoppedError
 from arena.bots.parameters import Parameter
 from arena.service.tuning import sampler
 from arena.statistics import halving
@@ -73,6 +74,22 @@ def test_the_winner_can_be_pasted_into_a_shell(arena):
     result = Arena(arena.home).tune(bot, max_games=200, **QUICK)
     assert result.best == {"way": "play; $on"}
     assert shlex.split(result.summary.partition("Play it as ")[2]) == [result.bot]
+
+
+def test_a_bot_that_never_plays_is_not_said_to_gain_nothing(arena):
+    home, bot = Arena(arena.home), planted(arena, HAT, source=sdk_bot('os.environ["ARENA_PARAM_CAP"]'))
+    with pytest.raises(ArenaError, match=r"every game was forfeited.*ARENA_PARAM_CAP"):
+        home.tune(bot, max_games=40, **QUICK)
+    assert home.tournaments()[-1].verdict == "undecided" and home.resume() is None
+
+
+def test_the_standings_of_a_heat_against_the_bot_itself_lose_no_column(arena):
+    flags = ["--max-games", 40, "--rules", "first-to-knock", "--jobs", 1]
+    table = arena("tune", planted(arena, "shy = { default = false }", source=sdk_bot()), *flags).stdout
+    assert "true" in table and "True" not in table
+    rows = list(csv.DictReader(arena("standings", "--tournament", 1, "--format", "csv").stdout.splitlines()))
+    assert sum(key.startswith("vs ") for key in rows[0]) == len(rows) == 3
+    assert sum(bool(row[key]) for row in rows for key in row if key.startswith("vs ")) == 4
 
 
 def test_a_tuning_that_cannot_be_done_stores_nothing(arena):

@@ -75,7 +75,9 @@ def _row(table: StandingsTable, at: int, luck: bool, form: Format) -> Row:
         del keys["opponents"]
         newer = ("team", "retired", "replaced", "title", "leg_order_warning")
         last = {key: keys.pop(key) for key in newer}  # Scripts count the columns.
-        keys |= zip([f"vs {row.bot}@{row.version}" for row in table.rows], table.head_to_head[at], strict=True)
+        for row, rate in zip(table.rows, table.head_to_head[at], strict=True):
+            key = f"vs {row.bot}@{row.version}"
+            keys[f"{key} (2)" if key in keys else key] = rate  # A bot that played itself has two rows.
         keys |= last
     return keys
 

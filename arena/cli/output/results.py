@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING
 
 import typer
@@ -9,7 +10,7 @@ import typer
 from arena.cli.output.columns import BOT, INTERVAL, WIN_RATE, record_columns
 from arena.cli.output.console import note
 from arena.cli.output.ratings import print_ratings
-from arena.cli.output.tables import Column, Format, print_json, print_sentence, print_table
+from arena.cli.output.tables import Column, Format, Row, print_json, print_sentence, print_table
 from arena.service.forfeits import Forfeits
 from arena.text import plural
 
@@ -82,7 +83,7 @@ def print_tuning(result: "TuningResult", form: Format) -> None:
         print_table(rows, [], form)
         note(result.summary)
         return
-    columns = [Column(name, f"{{param_{name}}}") for name in result.searched]
+    columns = [Column(name, partial(_value, name)) for name in result.searched]
     columns += [Column("Heats", "{heats}"), Column("Games", "{games:,}"), WIN_RATE]
     columns.append(Column("Forfeits", lambda row: str(row["forfeits"] or ""), optional=True))
     notes = [f"The best {_TRIALS_SHOWN} of {len(rows)} trials."] if rows[_TRIALS_SHOWN:] else []
@@ -92,6 +93,11 @@ def print_tuning(result: "TuningResult", form: Format) -> None:
     )
     print_table(rows[:_TRIALS_SHOWN], columns, form, title=title, notes=notes)
     print_sentence(result.summary, form)
+
+
+def _value(name: str, row: Row) -> str:
+    value = row[f"param_{name}"]
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _note_forfeits(forfeits: list[Forfeits]) -> None:

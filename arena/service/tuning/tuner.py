@@ -10,7 +10,7 @@ from uuid import uuid4
 from arena.bots import parameters, registry
 from arena.bots.parameters import Parameters, Value
 from arena.bots.registry import Entrant
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.referee.dealing import new_secret
 from arena.service.context import Context
 from arena.service.entrants import check_opponents, enter, find_players
@@ -151,9 +151,14 @@ def _play(context: Context, store: Store, plan: TuningPlan, terms: Terms, settin
             new, old = _rates_by_deal(store, stage)
             rates = sum(new) / len(new), sum(old) / len(old)
             gain, low, high = halving.gain_interval([one - other for one, other in zip(new, old, strict=True)])
+        forfeits, forfeited = _forfeits(store, stages)
+        verdict = "undecided" if forfeits == stages.games else "improved" if low > 0 else "no gain"
         if not verdicts.has(store, stages.played[-1].id):
-            verdicts.add(store, stages.played[-1].id, {"verdict": "improved" if low > 0 else "no gain"})
-    _warn_of_forfeits(context, store, stages)
+            verdicts.add(store, stages.played[-1].id, {"verdict": verdict})
+    if verdict == "undecided":
+        raise ArenaError(f"Nothing was learnt, since every game was forfeited. {forfeited}")
+    if forfeits:
+        context.warn(f"Forfeits decided {plural(forfeits, 'game')}. {forfeited}")
     result = TuningResult(
         best=parameters.with_defaults(declared, winner.bot.values),
         improved=low > 0,
@@ -188,13 +193,12 @@ def _rates_by_deal(store: Store, stage: Tournament) -> tuple[list[float], list[f
     return new, old
 
 
-def _warn_of_forfeits(context: Context, store: Store, stages: Stages) -> None:
-    if found := [one for stage in stages.played for one in forfeits_in(store, stage)]:
-        count, first = sum(sum(one.faults.values()) for one in found), found[0]
-        context.warn(
-            f"Forfeits decided {plural(count, 'game')}. In game {first.game}, {first.bot} {first.reason}."
-            " `arena logs` has what it printed."
-        )
+def _forfeits(store: Store, stages: Stages) -> tuple[int, str]:
+    """How many games were forfeited, and a word on the first."""
+    if not (found := [one for stage in stages.played for one in forfeits_in(store, stage)]):
+        return 0, ""
+    count, first = sum(sum(one.faults.values()) for one in found), found[0]
+    return count, f"In game {first.game}, {first.bot} {first.reason}. `arena logs` has what it printed."
 
 
 def _summary(result: TuningResult, values: str) -> str:
