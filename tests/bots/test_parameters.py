@@ -93,6 +93,8 @@ def test_values_make_an_entrant_of_their_own_from_one_copy_and_one_build(arena):
     assert len(list(arena.home.glob("bots/*"))) == len(list(arena.home.glob("builds/*/built"))) == 1
     assert [row["bot"] for row in arena.json("bots") if not row["house"]] == ["mine"]
     assert "entered twice" in arena.refuses("tournament", "mine", "mine:knock=10")
+    assert "write BOT:knock=7" in arena.refuses("match", f"{bot}:knock", "simple")
+    assert "make them the defaults" in arena.refuses("submit", f"{bot}:knock=3")
     arena("disqualify", "mine", "--reason", "copied")
     assert "disqualified" in arena.refuses("tournament", "mine:knock=5", "simple")
 

@@ -88,7 +88,10 @@ def from_disk(path: Path, workspace: Path) -> Node:
     try:
         real = path.resolve(strict=True)
     except (FileNotFoundError, NotADirectoryError):
-        raise InputError(f"There is nothing at {path}. Give a folder, a zip, a tarball or a Python file.") from None
+        cure = "Give a folder, a zip, a tarball or a Python file."
+        if ":" in path.name and os.path.exists(path.parent / path.name.partition(":")[0]):
+            cure = "To play with other values, write BOT:knock=7,risk=0.5. To submit them, make them the defaults."
+        raise InputError(f"There is nothing at {path}. {cure}") from None
     except (OSError, RuntimeError) as error:
         raise _unreadable(path, error) from None
     return _node(real, workspace.resolve())
