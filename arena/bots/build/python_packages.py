@@ -1,6 +1,12 @@
 """The steps of a build that give a Python bot its packages, and the notes that they leave for its author."""
 
+import os
+import re
+from itertools import islice
 from pathlib import Path
+
+from packaging.utils import canonicalize_name
+from packaging.version import InvalidVersion, Version
 
 from arena.bots.build.declarations import REQUIREMENTS, declares_packages
 from arena.bots.manifest import Manifest
@@ -9,6 +15,12 @@ from arena.bots.shell import start_of
 from arena.text import one_line
 
 NOTES = f"{PACKAGES}/arena-notes.txt"
+PINS = "ARENA_PINS"
+"""A variable of the build: lines of `name==version`, to which every install is held."""
+
+_RECORD = re.compile(r"([A-Za-z0-9](?:[A-Za-z0-9_.]{0,98}[A-Za-z0-9])?)-([A-Za-z0-9_.!+]{1,60})\.dist-info")
+_MOST_ENTRIES = 20_000
+_MOST_PACKAGES = 700  # Even the longest lines then fit in one variable.
 
 # With -P, no file of the bot's can pass for a module that the installer imports.
 _INSTALLER = "-P -m arena.bots.build.installer"
@@ -38,3 +50,24 @@ def build_notes(folder: Path) -> list[str]:
     if path.is_symlink() or path.parent.is_symlink():
         return []
     return [one_line(line) for line in dict.fromkeys(start_of(path).splitlines())]
+
+
+def installed(folder: Path) -> list[str]:
+    """The packages of a finished build, as sorted `name==version` lines. Only the names of folders are read."""
+    packages = folder / PACKAGES
+    if packages.is_symlink() or not packages.is_dir():
+        return []
+    with os.scandir(packages) as entries:
+        records = [
+            (entry.stat(follow_symlinks=False).st_mtime_ns, found[1], found[2])
+            for entry in islice(entries, _MOST_ENTRIES)
+            if (found := _RECORD.fullmatch(entry.name)) and entry.is_dir(follow_symlinks=False)
+        ]
+    versions = {}
+    # pip's --target leaves the record of a version that it replaces, so the last written counts.
+    for _, name, version in sorted(records):
+        try:
+            versions[canonicalize_name(name)] = Version(version)
+        except InvalidVersion:
+            continue
+    return sorted(f"{name}=={version}" for name, version in versions.items())[:_MOST_PACKAGES]
