@@ -45,6 +45,10 @@ class DamagedSourceError(ArenaError):
         )
 
 
+class UnprotectedError(ArenaError):
+    """A bot that someone else sent would have run without the sandbox or its filter."""
+
+
 class SubmissionError(ArenaError):
     """A submitted bot failed its build or its checks, and did not join the ladder."""
 

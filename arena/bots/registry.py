@@ -215,9 +215,14 @@ def admit(store: Store, entry: Entrant, *, ladder: bool, team: int | None = None
     if isinstance(entry, Version):
         return entry
     BuildCache(store.home.root).freeze(entry.folder, entry.digest)
-    if ladder or entry.house:
-        return versions.submit(store, entry.name, entry.digest, house=entry.house, team=team, source=source)
-    return versions.snapshot(store, entry.name, entry.digest)
+    with store.writing():
+        if ladder or entry.house:
+            version = versions.submit(store, entry.name, entry.digest, house=entry.house, team=team, source=source)
+        else:
+            version = versions.snapshot(store, entry.name, entry.digest)
+        if ladder or not version.number:  # A match leaves a submitted version as it is.
+            versions.set_sent(store, version.id, entry.sent)
+        return versions.get(store, version.id)
 
 
 def snapshots(store: Store, entries: Sequence[Entrant]) -> list[Version]:

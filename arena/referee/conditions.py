@@ -24,14 +24,14 @@ class Conditions:
     """This and the next two: how far a bot's stated needs may raise that limit. Zero if they may not."""
     most_scratch: int = 0
     most_start_time: float = 0
+    sandbox_waived: bool = False
+    """Whether the user said `--sandbox off`, which alone lets a sent bot run without the sandbox and its filter."""
     filtered: bool = False
     """Whether the sandbox filters system calls."""
-    builds_confined: bool = False
-    """Whether a build's only network is the arena's proxy."""
     build_time: float = 1200
     build_disk: int = 8192 * MIB
     build_mirror: str = ""
-    """This and the next: hosts, with commas between them, for a confined build."""
+    """This and the next: hosts, with commas between them, for a sandboxed build."""
     build_hosts: str = ""
     build_credentials: bool = False
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from arena.bots import registry
 from arena.bots.build import unsubmitted
 from arena.bots.build.cache import BuildCache, BuiltBot
-from arena.bots.build.entrants import build_entries, owner_of
+from arena.bots.build.entrants import build_entries, keep_build, ready_to_run
 from arena.bots.intake import Submission, stage
 from arena.bots.manifest import MANIFEST
 from arena.bots.parameters import split
@@ -85,7 +85,7 @@ def enter(
             found = find(store, Path(workspace))
         if ladder:
             _warn_of_edits(context, found, Path(workspace))
-        conditions, built, left_out, holds = machines.conditions(), [], {}, []
+        conditions, built, left_out, holds = machines.conditions(found), [], {}, []
         with context.store(create=True) as store:
 
             def build(bots: list[Entrant]) -> None:
@@ -110,6 +110,8 @@ def enter(
             if left_out and len(built) < 2:
                 raise ArenaError(f"Too few bots are left to play, without {', '.join(left_out)}. Mend their builds.")
             bots = [_admit(store, bot) for bot in built] if ladder else registry.snapshots(store, built)
+            for version in bots:
+                keep_build(store, version, conditions)
     for bot in bots:
         for sentence in BuildCache(context.home.root).stated_needs(bot.digest).unmet(conditions):
             context.warn(f"{bot.title} {sentence}")
@@ -146,10 +148,9 @@ def make_ready(context: Context, text: str, settings: Settings) -> ReadyBot:
     """Find, freeze and build any BOT. Raises BuildError."""
     with TemporaryDirectory(prefix="arena-") as workspace, context.store() as store:
         (bot,) = find_players(context, store, [text], Path(workspace))
-        conditions = local_conditions(context, settings)
+        conditions = local_conditions(context, settings, [bot])
         context.home.create()
-        cache = build_entries(store, [bot], conditions, context.note, stop=context.stop)
-        built = cache.program(bot.digest, bot.name, conditions, owner=owner_of(store, bot), values=bot.values)
+        built = ready_to_run(store, bot, conditions, context.note, context.stop)
     values = f":{bot.values}" if bot.values else ""
     if not isinstance(bot, Submission):
         return ReadyBot(bot.title + values, built, conditions)

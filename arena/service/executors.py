@@ -1,7 +1,9 @@
 """Chooses where games are played, on this machine or on a cluster, and whether the sandbox applies there."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from arena.bots import trust
 from arena.bots.build.cache import BuildCache
 from arena.bots.runtime import sandbox
 from arena.bots.runtime.endpoint import Endpoint
@@ -19,16 +21,18 @@ if TYPE_CHECKING:
     from arena.tournament.cluster.profile import Profile
 
 
-def local_conditions(context: Context, settings: Settings) -> Conditions:
-    """The limits for bots on this machine. Warns if they will have no sandbox, unless that was asked for."""
+def local_conditions(context: Context, settings: Settings, bots: Sequence[trust.Bot] = ()) -> Conditions:
+    """The limits for these bots on this machine. With no sandbox it refuses sent ones, and warns of the rest."""
     sandboxed = sandbox.choose(settings.sandbox or "auto")
+    conditions = settings.conditions(sandboxed=sandboxed, filtered=not sandbox.filter_problem())
+    trust.check_may_run(bots, conditions)
     if not sandboxed and settings.sandbox != "off":
         _warn(context, sandbox.problem())
     if not sandboxed and settings.build_hosts:
         context.warn("With no sandbox, --build-hosts has no effect: a build can reach any host.")
     if sandboxed and (why := sandbox.filter_problem()):
         _warn_unfiltered(context, why)
-    return settings.conditions(sandboxed=sandboxed, filtered=sandboxed and not sandbox.filter_problem())
+    return conditions
 
 
 def _warn(context: Context, why: str | None) -> None:
@@ -59,19 +63,28 @@ class Machines:
 
             self._workers = survey(self.scheduler)
 
-    def conditions(self) -> Conditions:
-        mode = self._settings.sandbox or "auto"
-        if self.scheduler is None or (mode == "auto" and not self._workers):
-            return local_conditions(self._context, self._settings)
-        problems = [worker and worker.sandbox_problem for worker in self._workers]  # A silent one may have a sandbox.
-        if mode == "auto" and all(problems):
-            _warn(self._context, f"on the workers {problems[0]}")
-            mode = "off"
-        smallest = min((worker.memory for worker in self._workers if worker), default=None)
-        unfiltered = [worker.filter_problem for worker in self._workers if worker and worker.filter_problem]
-        if unfiltered and mode != "off":
+    def conditions(self, bots: Sequence[trust.Bot] = ()) -> Conditions:
+        """The limits for these bots. On a cluster, a worker that cannot meet them gets no games."""
+        settings, mode = self._settings, self._settings.sandbox or "auto"
+        any_sent = any(bot.sent for bot in bots)
+        if self.scheduler is None or (mode == "auto" and not self._workers and not any_sent):
+            return local_conditions(self._context, settings, bots)
+        known = [worker for worker in self._workers if worker]  # A silent one may have a sandbox.
+        smallest = min((worker.memory for worker in known), default=None)
+        if mode == "off":
+            return settings.conditions(sandboxed=False, machine=smallest)
+        lacks = [worker and (worker.sandbox_problem or worker.filter_problem) for worker in self._workers]
+        if any_sent and lacks and all(lacks):
+            trust.check_may_run(bots, settings.conditions(sandboxed=False), f"on the workers {lacks[0]}")
+        if any_sent or mode == "require":
+            return settings.conditions(sandboxed=True, filtered=True, machine=smallest)
+        if all(worker and worker.sandbox_problem for worker in self._workers):
+            _warn(self._context, f"on the workers {known[0].sandbox_problem}")
+            return settings.conditions(sandboxed=False, machine=smallest)
+        unfiltered = [worker.filter_problem for worker in known if worker.filter_problem]
+        if unfiltered:
             _warn_unfiltered(self._context, f"on a worker {unfiltered[0]}")
-        return self._settings.conditions(sandboxed=mode != "off", filtered=not unfiltered, machine=smallest)
+        return settings.conditions(sandboxed=True, filtered=not unfiltered, machine=smallest)
 
     def executor(self, store: Store, tournament: Tournament) -> Executor:
         context = self._context
@@ -80,9 +93,6 @@ class Machines:
         from arena.tournament.cluster.executor import ClusterExecutor, bots_to_run
 
         to_run = bots_to_run(store, tournament)
-        open_builds = to_run.conditions.sandboxed and not to_run.conditions.builds_confined
-        if open_builds and self.scheduler.startswith("tcp:") and to_run.has_builds():
-            context.warn("This cluster has no TLS, so a bot's build could take it over. See docs/cluster.md.")
         return ClusterExecutor(self.scheduler, to_run, [one for one in self._workers if one], context.note)
 
     def _local_executor(self, store: Store, tournament: Tournament) -> LocalExecutor:

@@ -1,5 +1,7 @@
 """Finishing an interrupted run, with the bots, rules and limits that it began with."""
 
+from dataclasses import replace
+
 from arena.bots.build.entrants import build_entries
 from arena.bots.runtime import sandbox
 from arena.errors import ArenaError
@@ -20,7 +22,7 @@ RunResult = TournamentResult | MatchResult | ComparisonResult | TuningResult
 
 
 def resume(context: Context, number: int | str | None, settings: Settings) -> RunResult | None:
-    """None if there is nothing to finish. Of `settings`, only where to play counts."""
+    """None if there is nothing to finish. Of `settings`, only where to play counts, and `--sandbox off`."""
     machines = Machines(context, settings)
     with context.store() as store:
         found = _newest_unfinished(store) if number is None else tournaments.get(store, number)
@@ -28,16 +30,15 @@ def resume(context: Context, number: int | str | None, settings: Settings) -> Ru
             context.note("Nothing to resume: no tournament is unfinished.")
             return None
         if found.kind == KIND:
-            if not (machines.scheduler or is_finished(store, found)):
-                _build_here(context, store, found)
+            if not is_finished(store, found):
+                _build(context, store, found, settings)
             return resume_tuning(context, store, found, settings)
         with locks.claim(store.home, found.id):
             tournament = tournaments.get(store, found.id)  # Another process may just have finished it.
             if tournament.finished:
                 context.note(f"Nothing to resume: tournament {tournament.id} is finished.")
                 return None
-            if not machines.scheduler:
-                _build_here(context, store, tournament)
+            _build(context, store, tournament, settings)
             if tournament.kind == "compare":
                 return play_to_verdict(context, store, tournament, machines)
             played = running.play(context, store, tournament, machines)
@@ -57,14 +58,16 @@ def _newest_unfinished(store: Store) -> Tournament | None:
     return max(unfinished, key=lambda one: (not in_play(one), one.id), default=None)
 
 
-def _build_here(context: Context, store: Store, tournament: Tournament) -> None:
-    conditions = tournament.conditions
-    if conditions.sandboxed and (why := sandbox.problem()):
+def _build(context: Context, store: Store, tournament: Tournament, settings: Settings) -> None:
+    conditions, here = tournament.conditions, not settings.scheduler
+    if here and conditions.sandboxed and (why := sandbox.problem()):
         raise ArenaError(f"Tournament {tournament.id} began in the sandbox and must end in it, but {why}.")
-    if conditions.filtered and (why := sandbox.filter_problem()):
+    if here and conditions.filtered and (why := sandbox.filter_problem()):
         raise ArenaError(
             f"Tournament {tournament.id} began with the system-call filter and must end with it, but {why}."
         )
+    if settings.sandbox == "off":
+        conditions = replace(conditions, sandbox_waived=True)
     bots = tournaments.entrants(tournaments.pairings(store, tournament.id))
     bots = [versions.get(store, bot.base) if bot.base else bot for bot in bots]
-    build_entries(store, bots, conditions, context.note, stop=context.stop)
+    build_entries(store, bots, conditions, context.note, for_cluster=not here, stop=context.stop)

@@ -86,9 +86,8 @@ class Settings:
     def conditions(self, *, sandboxed: bool, filtered: bool = False, machine: int | None = None) -> Conditions:
         """`machine` is the memory of the smallest machine that will play, by default this one."""
         chosen = self.chosen(*(field.name for field in fields(Conditions) if field.name in _CHECKS))
-        chosen |= ceilings(chosen, machine or machine_memory())
-        confined = sandboxed and (self.sandbox == "require" or self.build_hosts is not None)
-        return Conditions(**chosen, sandboxed=sandboxed, filtered=sandboxed and filtered, builds_confined=confined)
+        chosen |= ceilings(chosen, machine or machine_memory()) | {"sandbox_waived": self.sandbox == "off"}
+        return Conditions(**chosen, sandboxed=sandboxed, filtered=sandboxed and filtered)
 
 
 def usual_limit(name: str) -> str:

@@ -9,15 +9,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from arena.bots import registry
+from arena.bots.build import unsubmitted
 from arena.bots.build.cache import BuildCache
-from arena.bots.build.entrants import owner_of
+from arena.bots.build.entrants import accept, owner_of
 from arena.bots.check.checklist import check_program
 from arena.bots.intake import Submission, batch
 from arena.bots.intake.batch import Arrival
 from arena.bots.intake.classes import split_class
 from arena.bots.intake.staging import received_at
 from arena.bots.manifest import checked_name
-from arena.errors import BuildError, InputError
+from arena.errors import BuildError, InputError, StoppedError
 from arena.home import expanded
 from arena.referee.conditions import Conditions
 from arena.service.context import Context
@@ -90,7 +91,8 @@ def submit(
                 raise InputError(f"{error}{_what_stays(store, alone[0][1][0].name)}")
         if deadline and (undated := sum(not (one.sender and one.sender.sent) for one in arrivals)):
             context.warn(f"The download gives no time for {plural(undated, 'submission')}, so --due cannot judge them.")
-        conditions = local_conditions(context, settings)
+        opened = [arrival for _, sent in alone for arrival in sent] or arrivals
+        conditions = local_conditions(context, settings, [a.result for a in opened if isinstance(a.result, Submission)])
         with context.store(create=whole_class or any(isinstance(one.result, Submission) for one in arrivals)) as store:
             sorted_out = alone or batches.by_team(store, arrivals)
             for owner, sent in sorted_out:
@@ -119,6 +121,8 @@ def _alone(
         name = name_for(store, team.id, name)
     elif team:
         arrival = batches.under_team_name(store, arrival, team)
+    if team and isinstance(arrival.result, Submission):
+        arrival = replace(arrival, result=replace(arrival.result, sent=True))
     return team, [_named(store, arrival, name)]
 
 
@@ -190,10 +194,12 @@ def _submit_one(
         return failed(str(bot))
     source = os.path.abspath(arrival.shown)
     previous, retired = versions.current(store, name), name in participation.retired_names(store)
+    interrupted = False
     try:
         repaired = cache.freeze(bot.folder, bot.digest)  # Even if unchanged: this is how lost files are put back.
         if previous and previous.digest == bot.digest and not previous.replaced:
             versions.set_source(store, previous.id, source)
+            versions.set_sent(store, previous.id, bot.sent)
             stays = " It stays retired: `arena retire --undo` brings it back." if retired else ""
             mended = " Its stored files were missing or damaged, and are repaired." if repaired else ""
             return passed("unchanged", previous, f"The same content is already submitted.{mended}{stays}")
@@ -218,13 +224,20 @@ def _submit_one(
         entry = teams.get(store, team).entry if team else None
         if previous := versions.get(store, entry) if entry else previous:
             summary += f" It replaces {previous.label}{', and leaves retirement' if retired else ''}."
-        return passed(
-            "accepted", registry.admit(store, bot, ladder=True, team=team, source=source), summary, report.details
-        )
+        with store.writing():
+            version = registry.admit(store, bot, ladder=True, team=team, source=source)
+            accept(store, version, built, conditions)
+        return passed("accepted", version, summary, report.details)
     except BuildError as error:
         return failed(error.summary, error.output)
+    except (StoppedError, KeyboardInterrupt):
+        interrupted = True
+        raise
     finally:
-        cache.discard(store, bot.digest)
+        if interrupted:  # A build may take twenty minutes, so a finished one waits for the next try.
+            unsubmitted.remember(store, name, bot.digest)
+        else:
+            cache.discard(store, bot.digest)
 
 
 def _what_stays(store: Store, name: str) -> str:

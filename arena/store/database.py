@@ -12,7 +12,7 @@ from typing import Any
 
 from arena.errors import ArenaError, InputError, NoStoreError
 from arena.home import Home
-from arena.store import schema
+from arena.store import migrations, schema
 
 _log = logging.getLogger(__name__)
 _LONGEST_PATH = 480  # SQLite refuses a path of more than 512 bytes, suffixes included.
@@ -59,7 +59,7 @@ class Store:
                 self._create()
             self._connect(self._uri(read_only) if self.exists else ":memory:")
             try:
-                if (found := self._format()) < len(schema.MIGRATIONS):
+                if (found := self._format()) < len(migrations.MIGRATIONS):
                     if self.exists and not found:
                         raise self.damaged("it holds no tables")
                     if found and not self._writable:
@@ -188,23 +188,20 @@ class Store:
             original.backup(self._db)
 
     def _migrate(self) -> None:
-        _log.debug("Bringing the store in %s to format %d", self.home.root, len(schema.MIGRATIONS))
+        _log.debug("Bringing the store in %s to format %d", self.home.root, len(migrations.MIGRATIONS))
         with self.writing():
-            for script in schema.MIGRATIONS[self._format() :]:  # Read again: another process may have been first.
-                for statement in script.split(";\n"):
-                    self._db.execute(statement)
-            self._db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-            self._db.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
+            found = self._format()  # Read again: another process may have been first.
+            migrations.migrate(self._db, self.home.root, found)
 
     def _format(self) -> int:
         found, owner, tables = self._db.execute(
             "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_user_version, pragma_application_id"
         ).fetchone()
-        if found > len(schema.MIGRATIONS):
+        if found > len(migrations.MIGRATIONS):
             raise StoreError(
                 f"{self.home.database} is from a newer release of gin-arena (format {found}; this one reads up to"
-                f" {len(schema.MIGRATIONS)}). It was left untouched. Upgrade gin-arena, or set another ARENA_HOME."
+                f" {len(migrations.MIGRATIONS)}). It was left untouched. Upgrade gin-arena, or set another ARENA_HOME."
             )
         if tables and owner != schema.APPLICATION_ID:
             raise InputError(f"{self.home.database} is another program's database. Set another ARENA_HOME.")

@@ -1,8 +1,8 @@
-"""The store's tables. MIGRATIONS only grows: entry n takes a store from format n to format n + 1."""
+"""The store's tables. Each script takes a store on from the format before it: see migrations.py."""
 
 APPLICATION_ID = 0x47494E41  # "GINA", so that another program's database is never mistaken for a store.
 
-_FORMAT_1 = """
+FORMAT_1 = """
 -- A rating pool. settings is the JSON of arena.rules.Rules.
 CREATE TABLE rule_sets (id INTEGER PRIMARY KEY, settings TEXT NOT NULL);
 
@@ -139,7 +139,7 @@ CREATE TABLE ratings (
 ) WITHOUT ROWID;
 """
 
-_FORMAT_2 = """
+FORMAT_2 = """
 -- outcome is the JSON of arena.analysis.comparison.Outcome.
 CREATE TABLE verdicts (tournament INTEGER PRIMARY KEY REFERENCES tournaments, outcome TEXT NOT NULL);
 
@@ -291,4 +291,25 @@ CREATE TABLE ranks (
 ) WITHOUT ROWID;
 """
 
-MIGRATIONS: tuple[str, ...] = (_FORMAT_1, _FORMAT_2)
+FORMAT_3 = """
+-- sent: whether it is someone else's code. build names its folder in builds/, which was made for platform.
+-- checked says in what surroundings it last passed the checks, and is empty if it never has.
+ALTER TABLE versions ADD COLUMN sent INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE versions ADD COLUMN build TEXT NOT NULL DEFAULT '';
+ALTER TABLE versions ADD COLUMN platform TEXT NOT NULL DEFAULT '';
+ALTER TABLE versions ADD COLUMN checked TEXT NOT NULL DEFAULT '';
+CREATE INDEX versions_by_base ON versions (base) WHERE base IS NOT NULL;
+CREATE TABLE pins (version INTEGER PRIMARY KEY REFERENCES versions, pins TEXT NOT NULL);
+
+-- Earlier formats did not say who made a bot, so it is the user's own only if all that is known of it fits that.
+UPDATE versions SET sent = 1 WHERE number > 0 AND NOT house AND base IS NULL AND (
+    team IN (SELECT team FROM senders UNION SELECT team FROM students UNION SELECT team FROM uploads)
+    OR name != (SELECT name FROM teams WHERE teams.id = team)
+    OR source LIKE '%.zip%' OR source LIKE '%.tar%' OR source LIKE '%.t_z%'
+    OR id IN (SELECT version FROM audit WHERE action = 'accepted' AND text = '')
+);
+UPDATE versions SET checked = 'here' WHERE number > 0 AND NOT house AND base IS NULL AND id NOT IN
+    (SELECT version FROM audit WHERE version IS NOT NULL AND text LIKE 'Entered in a tournament by its path%');
+UPDATE versions SET (sent, checked) = (SELECT b.sent, b.checked FROM versions b WHERE b.id = versions.base)
+    WHERE base IS NOT NULL;
+"""

@@ -120,9 +120,11 @@ _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM tournaments"
 
 def _tournament(row: Any) -> Tournament:
     values = dict(zip(_COLUMNS, row, strict=True))
+    conditions = json.loads(values["conditions"])
+    conditions.pop("builds_confined", None)  # Store format 2 has it. Every sandboxed build is confined.
     values |= {
         "rules": Rules(**json.loads(values["rules"])),
-        "conditions": Conditions(**json.loads(values["conditions"])),
+        "conditions": Conditions(**conditions),
         "options": json.loads(values["options"]),
         "seeded": bool(values["seeded"]),
         "mirrored": bool(values["mirrored"]),

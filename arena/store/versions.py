@@ -10,7 +10,7 @@ from arena.store import teams
 from arena.store.database import Store, now
 
 _SELECT = """SELECT v.id, v.name, number, digest, v.house, created_at, team, t.name, source, entry, disqualified,
-                    parameters, base
+                    parameters, base, sent, build, platform, checked
              FROM versions v LEFT JOIN teams t ON t.id = v.team"""
 
 
@@ -37,6 +37,14 @@ class Version:
     """Those of its parameters that differ from their defaults, as in `knock=7,style=bold`."""
     base: int | None = field(default=None, compare=False)
     """The version that it is but for `values`, once `with_values` has stored it under a name that ends in them."""
+    sent: bool = field(default=False, compare=False)
+    """Whether it is someone else's code, which never runs without the sandbox."""
+    build: str = field(default="", compare=False)
+    """The name of its build's folder, if it has one."""
+    platform: str = field(default="", compare=False)
+    """What that build was made for."""
+    checked: str = field(default="", compare=False)
+    """The surroundings in which it last passed the checks. Empty if it never has."""
 
     @property
     def plain_name(self) -> str:
@@ -71,7 +79,8 @@ class LadderBot:
 
 
 def _version(row: Any) -> Version:
-    number, name, count, digest, house, created_at, team, team_name, source, entry, disqualified, values, base = row
+    number, name, count, digest, house, created_at, team, team_name, source, entry, disqualified, *rest = row
+    values, base, sent, build, platform, checked = rest
     replaced = team is not None and entry != (base or number)
     return Version(
         number,
@@ -87,6 +96,10 @@ def _version(row: Any) -> Version:
         disqualified,
         values,
         base,
+        bool(sent),
+        build,
+        platform,
+        checked,
     )
 
 
@@ -176,6 +189,11 @@ def set_source(store: Store, version: int, source: str) -> None:
         )
 
 
+def set_sent(store: Store, version: int, sent: bool) -> None:
+    with store.writing():
+        store.execute("UPDATE versions SET sent = ? WHERE id = ? OR base = ?", (sent, version, version))
+
+
 def snapshot(store: Store, name: str, digest: str) -> Version:
     """The version of this name that has this content, or else a version 0."""
     with store.writing():
@@ -190,7 +208,13 @@ def with_values(store: Store, base: Version, values: str) -> Version:
     name = f"{base.name}:{values}"
     with store.writing():
         same = [one for one in history(store, name) if one.base == base.id]
-        return same[0] if same else _add(store, name, base.number, base.digest, base.house, base.team, base.id, values)
+        if same:
+            return same[0]
+        varied = _add(store, name, base.number, base.digest, base.house, base.team, base.id, values)
+        shared = "sent, build, platform, checked"
+        sql = f"UPDATE versions SET ({shared}) = (SELECT {shared} FROM versions WHERE id = ?) WHERE id = ?"
+        store.execute(sql, (base.id, varied.id))
+        return get(store, varied.id)
 
 
 def varied(store: Store, base: Version) -> list[Version]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from time import monotonic
 
@@ -9,6 +10,7 @@ from arena.bots.build.cache import BuildCache
 from arena.bots.runtime.attach import AttachedBot
 from arena.bots.runtime.launch import LaunchedBot
 from arena.bots.runtime.log import CappedLog
+from arena.errors import ArenaError
 from arena.referee.client import Client
 from arena.referee.conditions import Conditions
 from arena.referee.dealing import Deals, game_key
@@ -32,8 +34,13 @@ class UnitPlay:
         self._logs: dict[int, CappedLog] = {}
         self._games: list[GameRecord] = []
         self._known_out = set(unit.out)
+        self._holds = ExitStack()
 
     async def run(self) -> Done:
+        with self._holds:  # Left to the garbage collector, they would pile up in a worker that plays many units.
+            return await self._play()
+
+    async def _play(self) -> Done:
         referee = Referee(self._unit.rules, [self._series(run) for run in self._unit.runs], self._games.append)
         playing = asyncio.create_task(referee.play(self._unit.budget))
         unhurried_at = monotonic()
@@ -83,8 +90,13 @@ class UnitPlay:
         unit = self._unit
         if not bot.digest:
             return partial(AttachedBot, unit.endpoint, lambda *invitation: self._emit(Invited(bot.id, *invitation)))
-        program = BuildCache(unit.home).program(
-            bot.digest, bot.plain_name, unit.conditions, owner=bot.team_name, values=bot.values
-        )
+        cache = BuildCache(unit.home)
+        program = cache.finished(bot, unit.conditions, bot.values)
+        if program is None and unit.build_with is not None:
+            program = cache.build_again(bot, unit.conditions, unit.build_with, bot.values)
+        if program is None:
+            raise ArenaError(f"The build of {bot.title} was changed or lost during the run.")
+        if program.hold:
+            self._holds.enter_context(program.hold)
         log = self._logs.setdefault(bot.id, CappedLog(unit.conditions.log_size))
         return partial(LaunchedBot, program, conditions, log)

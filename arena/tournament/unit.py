@@ -11,6 +11,7 @@ from arena.bots.runtime.endpoint import Endpoint
 from arena.referee.conditions import Conditions
 from arena.referee.records import Fault, GameRecord
 from arena.rules.presets import Rules
+from arena.store.builds import Pins
 from arena.store.tournaments import Pairing
 from arena.tournament.halves import Sitting
 from arena.tournament.schedule import Run
@@ -35,6 +36,8 @@ class Unit:
     """Set if its games must be kept apart from the other legs of their deals."""
     patience: float = inf
     """Seconds for which it may hold up another tournament, before its games in play are dropped and dealt again."""
+    build_with: Pins | None = None
+    """Set if its one bot may be built, as on a cluster's worker of another platform before it gets games."""
     log_level: int = logging.WARNING
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.home import Home
-from arena.store import schema, versions
+from arena.store import migrations, versions
 from arena.store.database import Store
 
 RELEASED = Path(__file__).parent / "released"
@@ -27,7 +27,7 @@ def test_the_store_is_in_wal_mode(home):
 
 def test_a_newer_store_is_refused_untouched(home):
     with closing(sqlite3.connect(home.database)) as db:
-        db.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS) + 1}")
+        db.execute(f"PRAGMA user_version = {len(migrations.MIGRATIONS) + 1}")
     before = home.database.read_bytes()
     with pytest.raises(ArenaError, match="newer release"):
         Store(home, create=True)
@@ -46,11 +46,11 @@ def test_a_file_that_is_not_a_store_is_refused_untouched(tmp_path):
 
 
 def test_a_migration_keeps_the_data_and_is_all_or_nothing(home, monkeypatch):
-    released, step = schema.MIGRATIONS, "ALTER TABLE versions ADD COLUMN author TEXT;\n"
-    monkeypatch.setattr(schema, "MIGRATIONS", (*released, step + "not SQL"))
+    released, step = migrations.MIGRATIONS, "ALTER TABLE versions ADD COLUMN author TEXT;\n"
+    monkeypatch.setattr(migrations, "MIGRATIONS", (*released, (step + "not SQL",)))
     with pytest.raises(sqlite3.Error):
         Store(home)
-    monkeypatch.setattr(schema, "MIGRATIONS", (*released, step))
+    monkeypatch.setattr(migrations, "MIGRATIONS", (*released, (step,)))
     with Store(home) as store:
         assert store.row("SELECT name, author FROM versions") == ("alice", None)
         assert store.row("PRAGMA user_version") == (len(released) + 1,)
@@ -64,7 +64,7 @@ def test_versions_count_up_only_when_the_content_changes(home):
         assert versions.current(store, "alice").label == "alice@3"
 
 
-@pytest.mark.parametrize("number", range(1, len(schema.MIGRATIONS) + 1))
+@pytest.mark.parametrize("number", range(1, len(migrations.MIGRATIONS) + 1))
 def test_a_store_of_every_released_format_opens_whole(arena, number):
     """Each format keeps a dump of a real store here, with what it exported. Never edit them."""
     arena.home.mkdir()

@@ -7,7 +7,7 @@ import pytest
 from arena.cli.commands.web import web
 from arena.errors import ArenaError, InputError
 from arena.home import Home
-from arena.store import schema
+from arena.store import migrations
 from arena.store.database import Store
 from arena.web.app import create_app
 from tests.synthetic import fill
@@ -69,7 +69,7 @@ def test_a_home_of_an_older_format_is_migrated_at_the_start_and_never_by_a_visit
     home = Home(tmp_path / "older")
     fill(home, bots=3, games=24)
     monkeypatch.setenv("ARENA_HOME", str(home.root))
-    monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, "CREATE TABLE added (id INTEGER)"))
+    monkeypatch.setattr(migrations, "MIGRATIONS", (*migrations.MIGRATIONS, ("CREATE TABLE added (id INTEGER)",)))
     client = create_app(home).test_client()
     assert client.get("/").status_code == 503
     web(export="site", replays=0)

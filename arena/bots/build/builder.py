@@ -9,11 +9,12 @@ from pathlib import Path
 from threading import Event
 from time import time
 
-from arena.bots.build import folders, python_packages, toolchains
+from arena.bots.build import folders, pins, python_packages, toolchains
 from arena.bots.build.file_lock import FileLock
 from arena.bots.build.limits import SCRATCH_LIMIT, BuildWatch
-from arena.bots.build.network import credentials
+from arena.bots.build.network import credentials, handover
 from arena.bots.build.network.gateway import Gateway
+from arena.bots.build.network.settings import machine_settings
 from arena.bots.manifest import Manifest
 from arena.bots.runtime import environment, sandbox
 from arena.bots.runtime.log import CappedLog
@@ -21,6 +22,7 @@ from arena.bots.runtime.process import GuardedProcess
 from arena.bots.runtime.sandbox_mounts import BOT, CACHE, RUN, SCRATCH, Mounts
 from arena.errors import BuildError
 from arena.referee.conditions import Conditions
+from arena.store.builds import Pins
 from arena.text import one_line
 
 _log = logging.getLogger(__name__)
@@ -39,6 +41,8 @@ class Build:
     """The build's home, kept between one owner's builds and shared with no other."""
     home: Path
     conditions: Conditions
+    pins: Pins | None = None
+    """What an earlier build of this version installed."""
 
 
 def build_command(folder: Path, manifest: Manifest) -> str | None:
@@ -91,29 +95,30 @@ def _run(build: Build, stop: Event | None) -> tuple[str | None, str]:
         run, scratch = process.workspace / "run", process.workspace / "tmp"
         environment.write_run_folder(run, CACHE)
         scratch.mkdir()
-        settings, replaced = environment.for_build(), {}
-        if conditions.builds_confined and not conditions.build_credentials:
-            settings, replaced = credentials.without_logins(settings), credentials.replacements(process.workspace)
+        settings = machine_settings(with_logins=conditions.build_credentials)
+        command = handover.home_files(settings, run) + build.command
+        gateway = None
         if conditions.sandboxed:
-            certificates = environment.certificate_paths()
-            mounts = Mounts(
-                build.folder, run, SCRATCH_LIMIT, (build.home,), build.cache, certificates, replaced=replaced
-            )
-            wrapper = sandbox.wrap(mounts, conditions)
-            variables = environment.base(BOT, RUN, SCRATCH, CACHE)
+            gateway = running.enter_context(closing(Gateway(conditions, settings, build.home)))
+            replaced = {} if conditions.build_credentials else credentials.replacements(process.workspace)
+            shown = handover.paths_to_show(settings, build.home)
+            mounts = Mounts(build.folder, run, SCRATCH_LIMIT, (build.home,), build.cache, shown, replaced=replaced)
+            wrapper = sandbox.wrap(mounts, conditions) + gateway.first_program
+            variables = environment.base(BOT, RUN, SCRATCH, CACHE) | gateway.variables() | {handover.RUN_FOLDER: RUN}
         else:
             wrapper, variables = [], environment.base(str(build.folder), str(run), str(scratch), str(build.cache))
-        gateway = (
-            running.enter_context(closing(Gateway(conditions, build.home))) if conditions.builds_confined else None
-        )
-        if gateway:
-            wrapper, settings = wrapper + gateway.first_program, settings | gateway.variables()
-        process.start(
-            wrapper, build.command, build.folder, variables | settings, [gateway.descriptor] if gateway else []
-        )
+            variables |= handover.proxy_variables(settings, conditions) | {handover.RUN_FOLDER: str(run)}
+        variables |= environment.for_build() | settings.variables
+        if build.pins:
+            variables |= pins.impose(build.pins, build.folder)
+        process.start(wrapper, command, build.folder, variables, [gateway.descriptor] if gateway else [])
         problem = BuildWatch(process, (build.folder, build.cache, scratch), conditions).wait(stop)
-        if problem and gateway and (refusals := gateway.refusals()):
-            problem = f"{problem}. {refusals.removesuffix('.')}"
+        reached = gateway.reached() if gateway else []
+        _log.info("The build of %s reached %s", build.name, reached)
+        if problem:
+            tried = {host.place for host in reached} if gateway else settings.indexes
+            causes = [gateway.refusals() if gateway else "", handover.withheld(settings, tried)]
+            problem = " ".join([f"{problem}.", *filter(None, causes)]).removesuffix(".")
     return problem, bytes(log).decode(errors="replace")
 
 

@@ -51,6 +51,14 @@ def check_build(folder: Path) -> Seal | None:
         return None
 
 
+def fingerprint_of(folder: Path) -> str | None:
+    """A hash of a sound build's content, the same on every machine."""
+    if check_build(folder) is None:
+        return None
+    recorded = sorted(json.loads(record_of(folder).read_bytes()).items())
+    return hashlib.sha256(json.dumps(recorded).encode()).hexdigest()
+
+
 def record_of(folder: Path) -> Path:
     return folder.with_name(f"{folder.name}.json")
 

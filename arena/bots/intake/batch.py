@@ -56,7 +56,7 @@ def open_all(batch: Sequence[Received], workspace: Path, reserved: Collection[st
     arrivals = []
     for at, (received, one) in enumerate(zip(batch, opened, strict=True)):
         name = names.get(at, owners[at])
-        result = one if isinstance(one, InputError) else _named(one, name, contents[name])
+        result = one if isinstance(one, InputError) else _named(one, name, contents[name], students)
         sender = received.sender or (Sender(owners[at]) if students else None)
         notes = received.notes + (result.notes if isinstance(result, Submission) else ())
         arrivals.append(Arrival(received.shown, name, result, remarks.get(at, ""), owners[at], sender, notes))
@@ -76,12 +76,13 @@ def _stage_each(batch: Sequence[Received], workspace: Path) -> Iterator[Staged |
         yield staged
 
 
-def _named(staged: Staged, name: str, rivals: dict[str, str]) -> Submission | InputError:
+def _named(staged: Staged, name: str, rivals: dict[str, str], of_a_student: bool) -> Submission | InputError:
     """`rivals` has, by hash, where each bot that wants this name came from."""
     for digest, shown in rivals.items():
         if digest != staged.digest:
             return InputError(f"{shown} is a different bot, also called '{name}'. Submit each alone, with --name.")
     try:
-        return Submission(checked_name(name), staged.digest, staged.folder, notes=staged.notes)
+        sent = of_a_student or staged.from_archive
+        return Submission(checked_name(name), staged.digest, staged.folder, notes=staged.notes, sent=sent)
     except InputError as error:
         return error

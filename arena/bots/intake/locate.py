@@ -28,6 +28,7 @@ class Found:
     trail: tuple[str, ...]
     """The titles of the folders and archives on the way in."""
     notes: tuple[str, ...] = ()
+    from_archive: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,12 @@ def locate(node: Node, shown: str, workspace: Path, stack: ExitStack) -> Found:
     """The bot in a folder, an archive or a Python file. It can be read until `stack` closes."""
     trail: list[str] = []
     outside: list[str] = []
+    from_archive = False
     for _ in range(_MOST_ARCHIVES + 1):
         if isinstance(node, File) and PYTHON.fullmatch(shown) and not node.head().startswith(b"PK\3\4"):
             return Found(_with_manifest({"bot.py": node}, "python bot.py"), shown, ())
         if isinstance(node, File):
-            node = open_archive(node, shown, ONE_BOT, workspace, stack)
+            node, from_archive = open_archive(node, shown, ONE_BOT, workspace, stack), True
         if not isinstance(node, Folder):
             what = "a link: give the path that it leads to" if isinstance(node, Link) else "a device, pipe or socket"
             raise InputError(f"{shown} is {what}. {_FORMS}")
@@ -76,7 +78,7 @@ def locate(node: Node, shown: str, workspace: Path, stack: ExitStack) -> Found:
         trail += [naming.title(part, is_file=at == last_file) for at, part in enumerate(parts)]
         if root is not None:
             note = f"Left out, as outside the bot's folder: {some(outside, 20)}. A {MANIFEST} marks that folder."
-            return Found(root, shown, tuple(trail), (note,) if outside else ())
+            return Found(root, shown, tuple(trail), (note,) if outside else (), from_archive)
         node = bot.node
     raise InputError(f"{shown} is packed inside more than {_MOST_ARCHIVES} archives. Pack the bot's folder once.")
 

@@ -38,6 +38,8 @@ class Submission:
     """What its author should know of how it was read."""
     values: str = ""
     """For its parameters, if it is to play with any but their defaults."""
+    sent: bool = False
+    """Whether it is someone else's code: see `trust`."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class Staged:
     own: str
     owner: str
     notes: tuple[str, ...]
+    from_archive: bool
 
 
 def stage(path: Path, workspace: Path, name: str | None = None) -> Submission:
@@ -74,7 +77,7 @@ def stage(path: Path, workspace: Path, name: str | None = None) -> Submission:
     staged = stage_received(received_at(path, workspace), workspace)
     try:
         name = chosen or checked_name(staged.declared or staged.own)
-        return Submission(name, staged.digest, staged.folder, notes=staged.notes)
+        return Submission(name, staged.digest, staged.folder, notes=staged.notes, sent=staged.from_archive)
     except InputError:
         shutil.rmtree(staged.folder.parent)
         raise
@@ -113,7 +116,7 @@ def stage_received(received: Received, workspace: Path) -> Staged:
     if isinstance(received.node, File) and not naming.is_generic(received.around):
         own = naming.own_name((received.around, *trail))
     owner = naming.owner_name((*trail, received.around))
-    return Staged(folder, digest, size, manifest.name, own, owner, (*found.notes, *notes))
+    return Staged(folder, digest, size, manifest.name, own, owner, (*found.notes, *notes), found.from_archive)
 
 
 def _write(found: Found, folder: Path) -> tuple[Manifest, int, list[str]]:

@@ -45,8 +45,6 @@ def wrap(mounts: Mounts, conditions: Conditions) -> list[str]:
         raise ArenaError(f"This run began with the system-call filter and must end with it, but {able.filter_problem}.")
     command = _bubblewrap() if able.filter_problem else _filtered(mounts.run / "filter", for_build=for_build)
     command += [flag for flag in ("--unshare-user", "--disable-userns") if flag not in able.lacking]
-    if for_build and not conditions.builds_confined:
-        command.append("--share-net")
     command += [*mount_options(mounts, sized=bounds_scratch()), "--hostname", "arena", "--chdir", BOT, "--"]
     if mounts.plan and mounts.plan.copied:
         # Times are kept, or Python and Java would distrust their compiled files.
@@ -89,8 +87,8 @@ def shortfall() -> str:
 
 def choose(mode: str) -> bool:
     """Whether bots are sandboxed under `--sandbox MODE`."""
-    if mode == "require" and (why := problem()):
-        raise ArenaError(f"The sandbox is required, but {why}. Nothing was played.")
+    if mode == "require" and (why := problem() or filter_problem()):
+        raise ArenaError(f"The sandbox and its filter are required, but {why}. Nothing was played.")
     return mode != "off" and problem() is None
 
 

@@ -17,7 +17,7 @@ from arena.service.settings import Settings
 from arena.service.tuning.tuner import TuningResult
 
 
-@command(PLAY, "jobs", "scheduler")
+@command(PLAY, "jobs", "scheduler", "sandbox")
 def resume(
     context: Context,
     settings: Settings,

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from arena.bots import kits, registry
 from arena.bots.build.cache import BuildCache
-from arena.bots.build.entrants import build_entries, owner_of
+from arena.bots.build.entrants import ready_to_run
 from arena.bots.intake import Submission, stage
 from arena.bots.registry import Entrant
 from arena.bots.runtime.launch import LaunchedBot
@@ -55,10 +55,11 @@ def similar(context: Context, settings: Settings, *, all_versions: bool = False)
     rules = load_rules(settings.rules)
     asked = questions(rules)
     with context.store() as store, TemporaryDirectory(prefix="arena-") as temporary:
-        workspace, conditions = Path(temporary), local_conditions(context, settings)
+        workspace = Path(temporary)
         stored = [one for one in versions.by_id(store).values() if one.team and not (one.house or one.base)]
         if not stored:
             raise InputError("No team has submitted a bot yet. See: arena submit --all")
+        conditions = local_conditions(context, settings, stored)
         house = [registry.find(store, name, workspace) for name in registry.house_names()]
         starters = dict(_starter_kits(workspace))
         kit = starters["python"]  # Most of the others play as it does, and it needs no toolchain.
@@ -142,14 +143,15 @@ def _sheets(context: Context, store: Store, bots: Sequence[Entrant], rules: Rule
 
 
 def _sheets_of(context: Context, store: Store, bot: Entrant, rules: Rules, limits: Conditions) -> tuple[Sheet, Sheet]:
-    cache = build_entries(store, [bot], limits, context.note, stop=context.stop)
-    built = cache.program(bot.digest, bot.name, limits, owner=owner_of(store, bot))
+    built = ready_to_run(store, bot, limits, context.note, context.stop)
     conditions = built.needs.granted(limits)
     try:
         return sheets_of(lambda: LaunchedBot(built, conditions, CappedLog(conditions.log_size)), rules, conditions)
     finally:
         if isinstance(bot, Submission):
-            cache.discard(store, bot.digest)
+            assert built.hold is not None
+            built.hold.release()
+            BuildCache(store.home.root).discard(store, bot.digest)
 
 
 def write_sources(context: Context, folder: Path) -> dict[str, Path]:

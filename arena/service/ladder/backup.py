@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from arena.bots.build import integrity
 from arena.errors import InputError, NoStoreError
 from arena.home import Home, expanded
 from arena.service.context import Context
@@ -14,7 +15,7 @@ from arena.store.ladder import uploads
 
 
 def back_up(context: Context, folder: Path) -> Path:
-    """Make `folder` a home as this one stood at one moment, whole or not at all. Builds are made again when needed."""
+    """Make `folder` a home as this one stood at one moment, whole or not at all."""
     home, folder = context.home, expanded(folder).resolve()
     if not home.database.exists():
         raise NoStoreError(home.root)
@@ -32,10 +33,20 @@ def back_up(context: Context, folder: Path) -> Path:
             digests = {version.digest for version in versions.by_id(store).values() if version.digest}
         for digest in digests:
             shutil.copytree(home.root / "bots" / digest, copy.root / "bots" / digest, symlinks=True)
+            _copy_builds(digest, home, copy)
         for path in (home.contest, *home.root.glob("logs/*/*.log"), *home.root.glob("uploads/*.log")):
             _copy_if_there(path, home, copy)
         copy.root.rename(folder)
     return folder
+
+
+def _copy_builds(digest: str, home: Home, copy: Home) -> None:
+    """A build that is damaged or unfinished is left out, and is made again when it is needed."""
+    for record in home.root.glob(f"builds/{digest}-*.json"):
+        folder = record.with_suffix("")
+        if integrity.check_build(folder):
+            shutil.copytree(folder, copy.root / "builds" / folder.name, symlinks=True)
+            _copy_if_there(record, home, copy)
 
 
 def _copy_store(context: Context, copy: Home) -> bool:

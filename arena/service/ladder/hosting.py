@@ -52,8 +52,8 @@ class Ladder:
 def ladder_settings(settings: Settings) -> Settings:
     if settings.sandbox == "off":
         raise InputError("A ladder runs strangers' code, so never without the sandbox. Remove the setting sandbox=off.")
-    if why := sandbox.problem():
-        raise ArenaError(f"A ladder runs strangers' code, so it needs the sandbox, but {why}. See: arena doctor")
+    if why := sandbox.problem() or sandbox.filter_problem():
+        raise ArenaError(f"A ladder runs strangers' code, so it needs the whole sandbox, but {why}. See: arena doctor")
     return replace(settings, sandbox="require", build_time=settings.build_time or BUILD_SECONDS)
 
 

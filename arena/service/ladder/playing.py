@@ -49,8 +49,7 @@ def play(context: Context, number: int, machines: Machines) -> None:
     """Play whatever is left of it. Raises StoppedError."""
     with context.store() as store, locks.claim(store.home, number):
         if not (tournament := tournaments.get(store, number)).finished:
-            if not machines.scheduler:
-                bots = tournaments.entrants(tournaments.pairings(store, number))
-                build_entries(store, bots, tournament.conditions, context.note, stop=context.stop)
+            bots, remote = tournaments.entrants(tournaments.pairings(store, number)), bool(machines.scheduler)
+            build_entries(store, bots, tournament.conditions, context.note, for_cluster=remote, stop=context.stop)
             running.play(context, store, tournament, machines)
         store.home.lock(number).unlink(missing_ok=True)  # A season has many thousands.

@@ -40,7 +40,7 @@ QUOTAS = tuple(one.name for one in fields(Quotas))
 @dataclass(frozen=True)
 class LadderTerms:
     rules: Rules = PRESETS["standard"]
-    conditions: Conditions = field(default_factory=lambda: Conditions(sandboxed=True))
+    conditions: Conditions = field(default_factory=lambda: Conditions(sandboxed=True, filtered=True))
     quotas: Quotas = Quotas()
 
     @classmethod

@@ -9,7 +9,7 @@ from threading import Thread
 
 from arena.bots.build.cache import BuildCache
 from arena.bots.runtime.quota import machine_memory
-from arena.store import tallies, tournaments
+from arena.store import builds, tallies, tournaments
 from arena.store.database import Store
 from arena.store.tournaments import Tournament
 from arena.tournament.cluster.pool import ClusterPool, PoolWorker
@@ -27,10 +27,12 @@ def bots_to_run(store: Store, tournament: Tournament) -> BotsToRun:
         BuildCache(store.home.root).check_source(bot.digest, bot.name)
     out = tournaments.withdrawals(store, tournament.id)
     sides = tallies.of_tournament(store, tournament.id)
+    played = {side.bot for side in sides if side.mine.games > side.mine.forfeits + side.theirs.forfeits}
     return BotsToRun(
         bots=[bot for bot in bots if bot.id not in out],
         withdrawn=[bot for bot in bots if bot.id in out],
-        proven=frozenset(one.bot for one in sides if one.mine.games > one.mine.forfeits + one.theirs.forfeits),
+        proven=frozenset(played | {bot.id for bot in bots if bot.checked}),
+        pins={bot.id: pins for bot in bots if (pins := builds.pins_of(store, bot.base or bot.id))},
         rules=tournament.rules,
         conditions=tournament.conditions,
         home=store.home.root,

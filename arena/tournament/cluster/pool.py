@@ -12,10 +12,12 @@ from typing import NoReturn
 
 from arena.bots.build.cache import BuildCache
 from arena.errors import ArenaError
+from arena.machine import platform_name
 from arena.store.versions import Version
 from arena.text import one_line
 from arena.tournament.cluster.dask_client import DaskClient, LostError, UnfitError, connect
 from arena.tournament.cluster.preflight import BotsToRun, Preflight, failure
+from arena.tournament.cluster.profile import Profile
 from arena.tournament.cluster.session import Session
 from arena.tournament.unit import Done, Failed, Unit, WorkerEvent
 
@@ -119,7 +121,7 @@ class ClusterPool:
             await session.open()
             async with asyncio.TaskGroup() as group:
                 group.create_task(session.listen(lambda: self.reports.qsize() < _MOST_UNREAD))
-                await self._admit(session, worker, profile.threads)
+                await self._admit(session, worker, profile)
                 del self._attempts[worker]
                 self._silent.discard(worker)
                 member = PoolWorker(worker, profile.threads)
@@ -150,12 +152,15 @@ class ClusterPool:
                 self._greeted.remove(worker)
                 await session.close()
 
-    async def _admit(self, session: Session, worker: str, threads: int) -> None:
+    async def _admit(self, session: Session, worker: str, profile: Profile) -> None:
         to_run = self._to_run
         failures: list[tuple[Version, str]] = []
         self._preflight.under_way.add(worker)
-        await session.stock([*to_run.bots, *to_run.withdrawn], BuildCache(to_run.home), self._transfers)
-        waiting = iter({bot.digest: bot for bot in to_run.bots}.values())
+        bots, cache = [*to_run.bots, *to_run.withdrawn], BuildCache(to_run.home)
+        await session.stock(bots, cache, self._transfers)
+        if profile.platform == platform_name():
+            await session.stock_builds(bots, cache, to_run.conditions, self._transfers)
+        waiting = iter({(bot.digest, bot.build or bot.team): bot for bot in to_run.bots}.values())
 
         async def preflight() -> None:
             for bot in waiting:
@@ -165,7 +170,7 @@ class ClusterPool:
                     self._preflight.passed(bot)
 
         async with asyncio.TaskGroup() as group:
-            for _ in range(threads):
+            for _ in range(profile.threads):
                 group.create_task(preflight())
         self._preflight.under_way.discard(worker)
         for bot, reason in failures:

@@ -1,25 +1,24 @@
 """Tries each bot on a worker before play, to separate a broken worker from a broken bot.
 
-Before a worker gets games, each bot is built there and plays itself for one hand that is never stored. A bot that
-makes no move is the worker's fault if it is known to move anywhere else, and its own fault otherwise.
+Before a worker gets games, it is sent each bot's build, or makes one if its platform differs. The bot then plays
+itself for one hand that is never stored. A bot that makes no move is the worker's fault if it is known to move
+anywhere else, and its own fault otherwise.
 """
 
 import asyncio
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
 from threading import Event as Flag
 
-from arena.bots.build.builder import build_command
-from arena.bots.build.cache import BuildCache
-from arena.bots.manifest import read_manifest
 from arena.bots.runtime import sandbox
 from arena.bots.runtime.endpoint import Endpoint
 from arena.referee.conditions import Conditions
 from arena.referee.records import FAULTS
 from arena.rules.presets import Rules
+from arena.store.builds import Pins
 from arena.store.tournaments import Pairing
 from arena.store.versions import Version
 from arena.text import one_line
@@ -38,14 +37,12 @@ class BotsToRun:
     """Without those that have already been withdrawn."""
     withdrawn: list[Version]
     proven: frozenset[int]
-    """Ids of those that have finished a game of this tournament."""
+    """Ids of those that have passed the checks, or finished a game of this tournament."""
+    pins: Mapping[int, Pins]
+    """By id, what each one's accepted build installed."""
     rules: Rules
     conditions: Conditions
     home: Path
-
-    def has_builds(self) -> bool:
-        sources = [BuildCache(self.home).source(bot.digest) for bot in self.bots]
-        return any(build_command(source, read_manifest(source)) for source in sources)
 
 
 def failure(events: Iterable[WorkerEvent]) -> str | None:
@@ -91,6 +88,7 @@ class Preflight:
             home=self._to_run.home,
             endpoint=Endpoint(),
             budget=inf,
+            build_with=self._to_run.pins.get(bot.id, Pins()),
         )
 
     def passed(self, bot: Version) -> None:

@@ -2,13 +2,14 @@
 
 import hashlib
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import arena
 from arena import compiled
 from arena.bots.runtime import sandbox
 from arena.bots.runtime.quota import machine_memory
+from arena.machine import platform_name
 
 _PLAYING_CODE = ("rules", "protocol", "referee", "sdk", "bots", "tournament")
 
@@ -22,6 +23,7 @@ class Profile:
     memory: int
     sandbox_problem: str | None
     filter_problem: str | None = None
+    platform: str = field(default_factory=platform_name)
 
     def difference(self) -> str | None:
         """How its software differs from this machine's, and the cure."""

@@ -7,7 +7,9 @@ from itertools import count
 from typing import Any, NoReturn
 from uuid import uuid4
 
+from arena.bots.build import integrity
 from arena.bots.build.cache import BuildCache
+from arena.referee.conditions import Conditions
 from arena.store.versions import Version
 from arena.tournament.cluster import transfer
 from arena.tournament.cluster.dask_client import DaskClient, LostError, UnfitError
@@ -44,6 +46,22 @@ class Session:
                 for chunk in transfer.pack(cache.source(digest)):
                     await self._ask("receive", digest, chunk, patience=None)
             await self._ask("freeze", digest, names[digest], patience=None)
+
+    async def stock_builds(
+        self, bots: Sequence[Version], cache: BuildCache, conditions: Conditions, turns: asyncio.Semaphore
+    ) -> None:
+        """Send it the builds that play here, so that the very same files play there."""
+        for bot in bots:
+            built = await asyncio.to_thread(cache.finished, bot, conditions)
+            if built is None or not built.is_build:
+                continue
+            name, fingerprint = built.folder.name, await asyncio.to_thread(integrity.fingerprint_of, built.folder)
+            if await self._ask("has_build", name, fingerprint, patience=None):
+                continue
+            async with turns:
+                for chunk in transfer.pack(built.folder):
+                    await self._ask("receive", name, chunk, patience=None)
+            await self._ask("take_build", name, fingerprint, bot.name, patience=None)
 
     async def play(self, unit: Unit) -> AsyncIterator[WorkerEvent]:
         """The unit's events, up to Done or Failed."""

@@ -1,13 +1,24 @@
 """Sends a bot's files to a worker in small chunks, to keep memory low."""
 
 import os
+import stat
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+from arena.bots.build import folders
 from arena.errors import ArenaError
 
-Chunk = list[tuple[str, bytes | str | None]]
-"""Paths in the bot's folder, each with the file's next bytes, a link's target, or None for a folder."""
+
+class Piece(NamedTuple):
+    name: str
+    """A path in the bot's folder."""
+    data: bytes | str | None
+    """The file's next bytes, a link's target, or None for a folder."""
+    executable: bool = False
+
+
+Chunk = list[Piece]
 
 _SIZE = 1 << 20
 _ENTRY_SIZE = 256
@@ -16,31 +27,30 @@ _ENTRY_SIZE = 256
 def pack(folder: Path) -> Iterator[Chunk]:
     chunk: Chunk = []
     size = 0
-    for name, data in _pieces(folder):
-        chunk.append((name, data))
-        size += _ENTRY_SIZE + len(data or b"")
+    for piece in _pieces(folder):
+        chunk.append(piece)
+        size += _ENTRY_SIZE + len(piece.data or b"")
         if size >= _SIZE:
             yield chunk
             chunk, size = [], 0
     yield chunk
 
 
-def _pieces(folder: Path) -> Iterator[tuple[str, bytes | str | None]]:
-    for path in folder.rglob("*"):
-        name = path.relative_to(folder).as_posix()
-        if path.is_symlink():
-            yield name, os.readlink(path)
-        elif path.is_dir():
-            yield name, None
+def _pieces(folder: Path) -> Iterator[Piece]:
+    for name, status in folders.entries(folder):
+        if stat.S_ISLNK(status.st_mode):
+            yield Piece(name, os.readlink(folder / name))
+        elif stat.S_ISDIR(status.st_mode):
+            yield Piece(name, None)
         else:
-            with open(path, "rb") as file:
-                yield name, file.read(_SIZE)
+            with open(folder / name, "rb") as file:
+                yield Piece(name, file.read(_SIZE), bool(status.st_mode & stat.S_IXUSR))
                 while data := file.read(_SIZE):
-                    yield name, data
+                    yield Piece(name, data)
 
 
 def unpack(chunk: Chunk, folder: Path) -> None:
-    for name, data in chunk:
+    for name, data, executable in chunk:
         path = folder / name
         if not path.resolve().is_relative_to(folder.resolve()):
             raise ArenaError(f"it was sent a file outside the bot's folder, {name}")
@@ -50,3 +60,5 @@ def unpack(chunk: Chunk, folder: Path) -> None:
         elif data is not None:
             with open(path, "ab") as file:
                 file.write(data)
+            if executable:
+                path.chmod(0o755)

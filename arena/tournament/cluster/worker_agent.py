@@ -18,6 +18,7 @@ from typing import Any
 
 from distributed.system import MEMORY_LIMIT
 
+from arena.bots.build import integrity
 from arena.bots.build.cache import BuildCache
 from arena.bots.intake import content_hash
 from arena.errors import ArenaError
@@ -106,6 +107,13 @@ class WorkerAgent:
             raise ArenaError(f"the files it was sent for {name} do not match their hash")
         self._cache.freeze(folder, digest)
         shutil.rmtree(folder)
+
+    def has_build(self, name: str, fingerprint: str) -> bool:
+        return integrity.fingerprint_of(self._cache.build_folder(name)) == fingerprint
+
+    def take_build(self, name: str, fingerprint: str, bot: str) -> None:
+        if not self._cache.take_build(name, self._incoming / name, fingerprint):
+            raise ArenaError(f"the build it was sent for {bot} does not match its hash")
 
     async def accept(self, ticket: int, unit: Unit) -> None:
         self._queued[ticket] = replace(unit, home=self._cache.root), monotonic()

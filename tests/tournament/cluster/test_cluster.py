@@ -85,7 +85,9 @@ def story(tmp_path_factory):
         Arena(folder / name, {"PATH": path}, (sys.executable, "-P", "-c", COORDINATOR)) for name in ("one", "two")
     )
     tooled = local.bot("tooled", sdk_bot(STICKS, "games = set()"))
-    (tooled / "bot.toml").write_text('run = "julia built.py"\nbuild = "cp bot.py built.py"\n')
+    (tooled / "bot.toml").write_text(
+        'run = "julia built.py"\nbuild = "cp bot.py built.py; od -N16 /dev/urandom >mark"\n'
+    )
     command = ("tournament", "simple", tooled, local.bot("broken", run="no-such-program"), *OPTIONS)
 
     with Cluster(folder) as cluster:
@@ -112,7 +114,7 @@ def story(tmp_path_factory):
             finally:
                 coordinator.kill()
         seen.orphans_ended = all_ended(seen.orphans)
-        seen.first_shelf = [(path, path.stat().st_ino) for part in ("bots", "builds") for path in doomed.cache(part)]
+        seen.first_shelf = [(path, path.stat().st_ino) for path in doomed.cache("bots")]
 
         with clustered.start(*command, *there) as coordinator:
             try:
@@ -125,6 +127,7 @@ def story(tmp_path_factory):
                 coordinator.kill()
         assert coordinator.returncode == 0, seen.said
         seen.doomed, seen.survivor = doomed, survivor
+        seen.marks = [path.read_text() for path in clustered.home.glob("builds/*/mark")]
 
     resumed.program = clustered.program = local.program
     resumed("resume", "--jobs", 1)
@@ -164,10 +167,11 @@ def test_bots_end_when_their_coordinator_or_their_worker_is_killed(story):
     assert story.stranded and all_ended(story.stranded)
 
 
-def test_each_worker_keeps_its_own_copy_of_a_bot_and_builds_it_once(story):
+def test_each_worker_keeps_its_own_copy_of_a_bot_and_plays_the_coordinators_build(story):
     for worker in (story.doomed, story.survivor):
         assert [content_hash(folder) for folder in worker.cache("bots")] == [one.name for one in worker.cache("bots")]
         assert (len(worker.cache("bots")), len(worker.cache("builds"))) == (3, 1)
+        assert [(folder / "mark").read_text() for folder in worker.cache("builds")] == story.marks
     assert story.first_shelf == [(path, path.stat().st_ino) for path, _ in story.first_shelf]
 
 
@@ -229,18 +233,30 @@ def test_the_workers_and_not_the_coordinator_decide_the_sandbox(monkeypatch, cap
     assert ("No sandbox" in capsys.readouterr().err) is (mode == "auto" and not sandboxed)
 
 
+@pytest.mark.parametrize("lack", [("no bubblewrap", None), (None, "no libseccomp")])
+def test_a_sent_bot_plays_only_on_workers_with_the_whole_sandbox(monkeypatch, lack):
+    monkeypatch.setattr(address, "reachable", str)
+    workers, sent = [profile.Profile("", "", 1, 1, *lack)], [SimpleNamespace(name="ann", sent=True)]
+    monkeypatch.setattr(dask_client, "survey", lambda _: workers[:])
+    settings = Settings(scheduler="tcp://127.0.0.1:1")
+    with pytest.raises(ArenaError, match="on the workers no"):
+        Machines(terminal_context(), settings).conditions(sent)
+    workers.append(profile.Profile("", "", 1, 1, None))
+    assert Machines(terminal_context(), settings).conditions(sent).filtered
+
+
 def test_a_large_bot_travels_whole_in_small_parcels(tmp_path):
     (tmp_path / "bot" / "empty folder").mkdir(parents=True)
     (tmp_path / "bot" / "empty file").touch()
     (tmp_path / "bot" / "link").symlink_to("weights")
     (tmp_path / "bot" / "weights").write_bytes(bytes(range(251)) * 20_000)
     for chunk in transfer.pack(tmp_path / "bot"):
-        assert sum(len(data or b"") for _, data in chunk) <= 2 << 20
+        assert sum(len(data or b"") for _, data, _ in chunk) <= 2 << 20
         transfer.unpack(chunk, tmp_path / "copy")
     assert content_hash(tmp_path / "copy") == content_hash(tmp_path / "bot")
     assert (tmp_path / "copy" / "empty folder").is_dir()
     with pytest.raises(ArenaError, match="outside"):
-        transfer.unpack([("../stray", b"")], tmp_path / "copy")
+        transfer.unpack([transfer.Piece("../stray", b"")], tmp_path / "copy")
 
 
 @pytest.mark.parametrize(("last", "passed_on"), [(Done(), True), (Done(lost="killed"), False)])

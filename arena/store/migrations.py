@@ -1,0 +1,62 @@
+"""Brings a store of any released format up to today's. All that old homes need is here, and not in the running code."""
+
+import hashlib
+import json
+import platform
+import sqlite3
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from arena.machine import platform_name
+from arena.store import schema
+
+Step = str | Callable[[sqlite3.Connection, Path], None]
+"""An SQL script, or a function of the connection and the home's folder."""
+
+
+def _adopt_builds(db: sqlite3.Connection, home: Path) -> None:
+    """Format 2 found a build by hashing all that shaped it. The earliest that is there is the one that was accepted."""
+    settings: list[list[object]] = [[], ["", "", False], [home.resolve(), sys.prefix]]
+    served = "SELECT json_extract(terms, '$.conditions') FROM season WHERE terms IS NOT NULL"
+    for (text,) in db.execute(f"SELECT conditions FROM tournaments UNION {served}").fetchall():
+        used = json.loads(text)
+        settings.append([used.get("build_mirror", ""), used.get("build_hosts", ""), used.get("build_credentials")])
+    rows = db.execute("""SELECT v.id, digest, coalesce(t.name, v.name) FROM versions v
+                         LEFT JOIN teams t ON t.id = v.team WHERE base IS NULL""")
+    for version, digest, owner in rows.fetchall():
+        key = [_short_hash(owner.partition("~")[0]), sys.implementation.cache_tag, sys.platform, platform.machine()]
+        records = [home / "builds" / f"{digest}-{_short_hash(repr(key + more))}.json" for more in settings]
+        if found := [record for record in records if record.is_file()]:
+            earliest = min(found, key=lambda record: record.stat().st_mtime)
+            change = "build = ?, platform = ?"
+            if earliest == records[2]:  # Made with no sandbox, so it is checked again before it plays.
+                change += ", checked = replace(checked, 'here', 'elsewhere')"
+            values = earliest.stem, platform_name(), version, version
+            db.execute(f"UPDATE versions SET {change} WHERE id = ? OR base = ?", values)
+    db.execute("UPDATE versions SET checked = ? WHERE checked = 'here'", (platform_name(),))
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:16]
+
+
+MIGRATIONS: tuple[tuple[Step, ...], ...] = (
+    (schema.FORMAT_1,),
+    (schema.FORMAT_2,),
+    (schema.FORMAT_3, _adopt_builds),
+)
+"""Entry n takes a store from format n to format n + 1. A released entry is never changed."""
+
+
+def migrate(db: sqlite3.Connection, home: Path, found: int) -> None:
+    """Inside the caller's transaction."""
+    for steps in MIGRATIONS[found:]:
+        for step in steps:
+            if callable(step):
+                step(db, home)
+            else:
+                for statement in step.split(";\n"):
+                    db.execute(statement)
+    db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
