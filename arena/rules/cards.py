@@ -19,9 +19,18 @@ class Card(int):
     """What it counts as deadwood."""
 
     def __new__(cls, card: "str | int") -> "Card":
-        found = _BY_TEXT.get(card.strip().lower()) if isinstance(card, str) else CARDS.get(card)
+        if type(card) is Card:
+            return card
+        found = None
+        if isinstance(card, str):
+            found = _BY_TEXT.get(card.strip().lower())
+        elif hasattr(card, "__index__") and not isinstance(card, bool):
+            found = CARDS.get(index(card))
         if found is None:
-            raise ValueError(f"{card!r} is not a card: write a rank (A, 2-9, T, J, Q, K) and a suit (c, d, h, s)")
+            raise ValueError(
+                f"{card!r} is not a card: write a rank (A, 2-9, T, J, Q, K) and a suit (c, d, h, s),"
+                " or give its number, from 1 to 52"
+            )
         return found
 
     def __repr__(self) -> str:

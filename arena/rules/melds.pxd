@@ -1,13 +1,18 @@
 import cython
-from arena.rules.cards cimport Mask, bit_of, cards_in, mask_of
+from arena.rules.cards cimport Mask, bit_of, cards_in
 from arena.rules.solver cimport all_runs, least_deadwood, outside_runs, set_choices
 
 cdef Mask _ACES, _NOT_ACES, _NOT_KINGS
 cdef bytes _SIZE
 cdef dict _BITS
+cdef int _MOST_CARDS
+cdef object Card
 
 @cython.locals(mask=Mask, bit=Mask)
 cpdef bint makes_meld(card, cards) except -1
+cdef Mask _checked_bit(card) except 0
+@cython.locals(mask=Mask, bit=Mask)
+cdef Mask _hand_mask(cards) except 1
 @cython.locals(same=Mask, up=Mask, down=Mask)
 cpdef bint melds_with(Mask card, Mask mask) noexcept
 cpdef Mask same_rank(Mask mask) noexcept

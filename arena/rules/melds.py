@@ -1,34 +1,58 @@
 """Melds, arrangements and layoffs."""
 
 from collections.abc import Iterable, Sequence
-from operator import index
 
-from arena.rules.cards import CARDS, WHOLE_DECK, Card, bit_of, cards_in, mask_of
+from arena.rules.cards import CARDS, WHOLE_DECK, Card, bit_of, cards_in, parse_cards
 from arena.rules.solver import all_runs, least_deadwood, outside_runs, set_choices
 
 _ACES = 1 << 1 | 1 << 14 | 1 << 27 | 1 << 40
 _NOT_ACES, _NOT_KINGS = WHOLE_DECK ^ _ACES, WHOLE_DECK ^ _ACES << 12
 _BITS = {card: bit_of(card) for card in CARDS.values()}
 _SIZE = bytes(map(int.bit_count, range(8192)))  # Of one suit.
+_MOST_CARDS = 31  # Every four cards more can make the search six times as long.
 
 
-def deadwood(cards: Iterable[Card]) -> int:
+def deadwood(cards: Iterable[Card | str]) -> int:
     """The least deadwood of these cards, with none discarded."""
-    return least_deadwood(mask_of(cards))
+    return least_deadwood(_hand_mask(cards))
 
 
-def best_melds(cards: Iterable[Card]) -> list[tuple[Card, ...]]:
+def best_melds(cards: Iterable[Card | str]) -> list[tuple[Card, ...]]:
     """The arrangement with the least deadwood that the referee would choose."""
-    return [cards_in(meld) for meld in arrange(mask_of(cards))]
+    return [cards_in(meld) for meld in arrange(_hand_mask(cards))]
 
 
-def makes_meld(card: Card, cards: Iterable[Card]) -> bool:
+def makes_meld(card: Card | str, cards: Iterable[Card | str]) -> bool:
     """Whether `card` forms a set or run with two of `cards`, even two that are melded elsewhere."""
+    if isinstance(cards, str):
+        cards = parse_cards(cards)
     mask = 0
     for other in cards:
-        bit = _BITS.get(other, 0)  # What is no card, such as a pass's None, melds with nothing.
+        bit = _BITS[other] if type(other) is Card else _checked_bit(other)
         mask |= bit
-    return melds_with(bit_of(index(card)), mask)
+    return melds_with(_checked_bit(card), mask)
+
+
+def _checked_bit(card: Card | str | int) -> int:
+    """The bit of a card that a user gave, as a Card, its number or its text."""
+    if type(card) is Card or (type(card) is int and 1 <= card <= 52):
+        return bit_of(card)
+    return bit_of(Card(card))
+
+
+def _hand_mask(cards: Iterable[Card | str]) -> int:
+    """The mask of cards that a user gave to be arranged."""
+    if isinstance(cards, str):
+        cards = parse_cards(cards)
+    mask = 0
+    for card in cards:
+        bit = bit_of(card) if type(card) is Card else _checked_bit(card)
+        if mask & bit:
+            raise ValueError(f"{Card(card)} appears twice")
+        mask |= bit
+    if size_of(mask) > _MOST_CARDS:
+        raise ValueError(f"{size_of(mask)} cards are too many to arrange: give a hand, or at most {_MOST_CARDS} cards")
+    return mask
 
 
 def melds_with(card: int, mask: int) -> bool:

@@ -53,8 +53,6 @@ def set_choices(mask: int) -> list[int]:
     ranks = _set_ranks(mask)
     choices = [0]
     while ranks:
-        if len(choices) > 1_000_000:  # The whole deck has thirteen thousand million.
-            raise ValueError("these cards make too many sets to arrange: give a hand, not most of the deck")
         rank = ranks & ~(ranks - 1)
         ranks ^= rank
         held = mask & _ACES * rank

@@ -49,9 +49,9 @@ class Move:
         return cls(Action.DISCARD, Card(card))
 
     @classmethod
-    def knock(cls, card: Card | str, melds: Iterable[Iterable[Card] | str] = ()) -> "Move":
+    def knock(cls, card: Card | str, melds: Iterable[Iterable[Card | str]] = ()) -> "Move":
         """Knock by discarding `card`. With no `melds`, the referee arranges the hand for the least deadwood."""
-        declared = tuple(tuple(parse_cards(meld) if isinstance(meld, str) else meld) for meld in melds)
+        declared = tuple(tuple(parse_cards(meld) if isinstance(meld, str) else map(Card, meld)) for meld in melds)
         return cls(Action.KNOCK, Card(card), melds=declared)
 
     def __repr__(self) -> str:

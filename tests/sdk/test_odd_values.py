@@ -23,20 +23,43 @@ def test_numpy_integers_count_as_cards(kind):
     assert world.over and set(world.hands[0]) == set(HAND)
 
 
-def test_a_fraction_is_not_rounded_to_a_card():
-    with pytest.raises(TypeError):
-        deadwood([5.5])
+@pytest.mark.parametrize("cards", [TEXT, TEXT.split(), [*HAND[:3], *TEXT.split()[3:7], *map(int, HAND[7:])]])
+def test_text_counts_as_the_cards_that_it_names(cards):
+    assert deadwood(cards) == 4 and best_melds(cards) == best_melds(HAND)
+    assert makes_meld("7s", cards) and makes_meld(Card("4s"), cards) and not makes_meld("5s", cards)
+    assert Move.knock("Ks", [cards]).melds == (tuple(HAND),)
 
 
-@pytest.mark.parametrize("other", [None, 0, -1, 53])
-def test_makes_meld_passes_over_what_is_no_card(other):
-    assert makes_meld(Card("4s"), [other, *HAND])
-    assert not makes_meld(Card("Ac"), [other, Card("2c")])
+@pytest.mark.parametrize("other", [None, 0, -1, 53, 2**70, 5.5, 5.0, True, np.True_, "", "7x", "7h 8h", [5], b"7h"])
+@pytest.mark.parametrize(
+    "use",
+    [
+        Card,
+        Move.discard,
+        Move.knock,
+        lambda other: Move.knock("Ks", [[*HAND[:2], other]]),
+        lambda other: deadwood([*HAND, other]),
+        lambda other: best_melds([*HAND, other]),
+        lambda other: makes_meld(other, HAND),
+        lambda other: makes_meld("4s", [*HAND, other]),
+    ],
+)
+def test_what_is_no_card_is_refused(use, other):
+    with pytest.raises(ValueError, match="is not a card"):
+        use(other)
 
 
-def test_most_of_the_deck_is_refused_before_it_fills_the_memory():
-    with pytest.raises(ValueError, match="too many sets"):
-        best_melds(DECK[:9] + DECK[13:22] + DECK[26:35] + DECK[39:48])  # Bounded even if the refusal is lost.
+@pytest.mark.parametrize("helper", [deadwood, best_melds])
+def test_a_card_is_in_a_hand_only_once(helper):
+    with pytest.raises(ValueError, match="7h appears twice"):
+        helper([*HAND, "7H"])
+
+
+@pytest.mark.parametrize(("helper", "answer"), [(deadwood, 0), (lambda cards: len(best_melds(cards)), 3)])
+def test_more_cards_than_can_be_arranged_quickly_are_refused(helper, answer):
+    assert helper(DECK[:31]) == answer
+    with pytest.raises(ValueError, match="32 cards are too many"):
+        helper(DECK[:32])  # Quick even if the refusal is lost.
 
 
 def test_a_discard_of_nothing_is_illegal():
