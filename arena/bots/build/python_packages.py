@@ -23,24 +23,24 @@ _MOST_ENTRIES = 20_000
 _MOST_PACKAGES = 700  # Even the longest lines then fit in one variable.
 
 # With -P, no file of the bot's can pass for a module that the installer imports.
-_INSTALLER = "-P -m arena.bots.build.installer"
+_INSTALLER = "arena-python -P -m arena.bots.build.installer"
 # `pip` and `python -m pip` go through the installer. An environment that the build activates comes before these.
 _OWN_PIP = f"""
 export ARENA_BUILD_FOLDER="$PWD" ARENA_BUILD_PYTHON="$(command -v python)"
 mkdir -p "$TMPDIR/arena-bin" && (
 cd "$TMPDIR/arena-bin" &&
-printf '%s\\n' '#!/bin/sh' 'exec "$ARENA_BUILD_PYTHON" {_INSTALLER} pip "$@"' > pip &&
-printf '%s\\n' '#!/bin/sh' '[ "$1 $2" = "-m pip" ] && shift 2 && set -- {_INSTALLER} pip "$@"' \\
+printf '%s\\n' '#!/bin/sh' 'exec {_INSTALLER} pip "$@"' > pip &&
+printf '%s\\n' '#!/bin/sh' '[ "$1 $2" = "-m pip" ] && shift 2 && exec {_INSTALLER} pip "$@"' \\
   'exec "$ARENA_BUILD_PYTHON" "$@"' > python &&
 cp pip pip3 && cp python python3 && chmod +x pip pip3 python python3
-) && PATH="$TMPDIR/arena-bin:$PATH:$PWD/{PACKAGES}/bin" || exit
+) && PATH="$TMPDIR/arena-bin:$PATH" || exit
 """
 
 
 def build_steps(folder: Path, manifest: Manifest) -> list[str]:
     """Shell commands: one that installs the packages that the bot declares, if any, and then its own `build`."""
     declares = (folder / REQUIREMENTS).is_file() or declares_packages(folder)
-    steps = [f"python {_INSTALLER}"] if declares else []
+    steps = [_INSTALLER] if declares else []
     return [*steps, _OWN_PIP + manifest.build] if manifest.build else steps
 
 

@@ -1,5 +1,6 @@
 """What to do about a failed check, and what to warn of, worked out from the bot's log and its source."""
 
+import platform
 import re
 import sys
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import arena.sdk
 from arena.bots.build.cache import BuiltBot
+from arena.bots.build.declarations import other_python_asked
 from arena.bots.check import lint
 from arena.bots.check.sources import is_own, modules_of
 from arena.bots.manifest import MANIFEST
@@ -70,6 +72,8 @@ def for_failure(program: BuiltBot, fault: Fault, log: str) -> list[str]:
     else:
         named = _shadowing(program.folder, log, error) or _missing_module(program.folder, error) or _misspelt(error)
         cures = [named] if named else list(_from_the_table(error, fault.reason, log))[:1]
+    if other_python := _other_python(program.folder, error):
+        cures = [other_python] if error.startswith("SyntaxError") else [*cures, other_python]
     warned = [f"Warning: {text}" for text in _warnings(modules, log) if text not in cures]
     return [one_line(line, 500) for line in (*warned, *(f"To mend it: {cure}" for cure in cures))]
 
@@ -95,6 +99,20 @@ def _from_the_table(error: str, reason: str, log: str) -> Iterator[str]:
         yield "view.knocks is empty when you cannot knock. Test it first, with: if view.knocks:"
     if "can't open file" in log:
         yield f"The file that run names in {MANIFEST} is not there. Match its name, letter case included."
+
+
+def _other_python(folder: Path, error: str) -> str | None:
+    """For an error that newer syntax, or a newer part of the standard library, would give."""
+    is_likely = error.startswith(("SyntaxError", "ImportError", "ModuleNotFoundError", "AttributeError", "TypeError"))
+    if not is_likely or not (asked := other_python_asked(folder)):
+        return None
+    file, versions = asked
+    if not is_own(folder, Path(file)):
+        return None
+    return (
+        f"{file} asks for Python {versions}, and this arena has Python {platform.python_version()}."
+        " Write the line shown above for that Python, or run the arena on one that the bot asks for."
+    )
 
 
 def _shadowing(folder: Path, log: str, error: str) -> str | None:

@@ -11,6 +11,8 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from uv import find_uv_bin
+
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store")
 _TOOLS = (
     *("node", "npm", "go", "java", "javac", "mvn", "gradle", "cargo", "rustc", "cmake", "make", "g++", "protoc"),
@@ -41,6 +43,12 @@ def python_path() -> list[Path]:
             folders.append(Path(spec.origin).resolve().parents[depth])
     standard = {Path(sysconfig.get_path(kind)).resolve() for kind in ("purelib", "platlib")}
     return [folder for folder in dict.fromkeys(folders) if folder not in standard]
+
+
+@cache
+def uv_program() -> Path:
+    """The uv that was installed with the arena."""
+    return Path(find_uv_bin())
 
 
 @cache
@@ -75,7 +83,7 @@ def _behind_shim(tool: str) -> str | None:
 @cache
 def runtime_paths() -> list[Path]:
     """Files and folders outside SYSTEM that a sandbox must show, read-only."""
-    paths = [_PACKAGE, *(folder for folder in python_path() if folder != _PACKAGE.parent)]
+    paths = [_PACKAGE, uv_program(), *(folder for folder in python_path() if folder != _PACKAGE.parent)]
     for prefix in (sys.prefix, sys.base_prefix, Path(sys.executable).resolve().parent.parent):
         paths += [Path(prefix, part) for part in _PARTS_OF_A_PREFIX]
     link = Path(sys.executable)

@@ -1,15 +1,31 @@
-"""A bot gets the packages that it declares, however it declares them, and pip never looks for the arena."""
+"""A bot gets the packages that it declares, however it declares them, and uv never looks for the arena."""
 
 import json
+import os
 import re
+import shutil
+import subprocess
 import tomllib
+from functools import partial
+from hashlib import sha256
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from platform import python_version
+from tempfile import mkdtemp
+from threading import Thread
 
 import pytest
 
-from arena.bots.build.declarations import declared, declares_packages
+from arena.bots.build.builder import build_command
+from arena.bots.build.declarations import declared, declares_packages, other_python_asked
+from arena.bots.build.python_packages import PINS, build_notes, installed
 from arena.bots.build.requirements import SDK_NEEDS, Wanted
+from arena.bots.manifest import read_manifest
+from arena.bots.runtime import environment
+from arena.bots.runtime.environment import PACKAGES
+from arena.bots.runtime.interpreters import uv_program
 from tests.harness import ROOT, sdk_bot
-from tests.uploads import wheel, write
+from tests.uploads import Link, wheel, write
 
 PROJECT = '[project]\nname = "mine"\nversion = "0.1"\ndependencies = ["greeting", "gin-arena"]\n'
 
@@ -58,7 +74,7 @@ def test_a_copy_on_the_authors_machine_is_read_as_its_name(sort, line, meant):
     "line",
     ["numpy==2.0 --hash=sha256:ab", "protobuf>=3", "protobuf==6.33.0", "a @ https://example.org/a.zip", "not a line"],
 )
-def test_any_other_line_goes_to_pip_as_it_is(sort, line):
+def test_any_other_line_goes_to_uv_as_it_is(sort, line):
     wanted, notes = sort(line)
     assert (wanted.packages, notes) == ([line], [])
 
@@ -89,7 +105,11 @@ def test_the_sdks_needs_are_those_of_the_arena():
         ("pyproject.toml", PROJECT, ["greeting", "gin-arena"]),
         ("pyproject.toml", "[tool.ruff]\nline-length = 99", []),
         ("pyproject.toml", '[tool.setuptools.dynamic]\ndependencies = {file = "a.in"}', ["-r a.in"]),
-        ("pyproject.toml", PROJECT + '[tool.uv.sources]\ngreeting = {path = "g"}', ["greeting @ file:g", "gin-arena"]),
+        (
+            "Pipfile",
+            '[packages]\na = {git = "https://example.org/r", ref = "v1", subdirectory = "a"}',
+            ["a @ git+https://example.org/r@v1#subdirectory=a"],
+        ),
         (
             "pyproject.toml",
             '[tool.poetry.dependencies]\npython = "^3.11"\na = "^1.2"\nb = "^0.2.3"\nc = "~1.2.3"\nd = "1.0"\n'
@@ -169,3 +189,257 @@ def test_it_is_built_and_plays(arena, imports, files, said):
     write(folder / "wheels", WHEELS)
     done = arena("submit", folder)
     assert done.stdout.startswith("accepted") and re.search(said, done.stderr, re.DOTALL)
+
+
+PUBLIC = (
+    wheel("word", "1")
+    | wheel("word", "2")
+    | wheel("word", "3")
+    | wheel("talker", needs=["word"])
+    | wheel("modern", needs=["word>=3"])
+    | wheel("quiet", needs=["word<3"])
+    | wheel("secret", "9")
+    | wheel("left", files={"shared/left.py": ""})
+    | wheel("right", files={"shared/right.py": ""})
+    | wheel("hooked", files={"hooked.pth": "inner", "inner/hooked.py": "", "argparse.py": "raise SystemExit(1)"})
+    | wheel(
+        "tool",
+        files={"tool.py": "main = print", "tool-1.dist-info/entry_points.txt": "[console_scripts]\nsay=tool:main"},
+    )
+)
+
+
+class Workshop:
+    """Builds a bot as the arena does, against a public and a private index of its own."""
+
+    def __init__(self, place):
+        self.place, self.folder, self.asked = place, place / "bot", []
+        for index, wheels in (("public", PUBLIC), ("private", wheel("secret", "1") | wheel("word", "1"))):
+            for name, content in wheels.items():
+                write(place / "served" / index / name.partition("-")[0] / name, content)
+        asked = self.asked
+
+        class Handler(SimpleHTTPRequestHandler):
+            def log_message(self, *_):
+                asked.append(self.path)
+
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=place / "served"))
+        self.url = f"http://127.0.0.1:{self.server.server_port}"
+        self.settings = {"PIP_INDEX_URL": f"{self.url}/public", "PIP_CONFIG_FILE": os.devnull}
+
+    def shell(self, command):
+        run = Path(mkdtemp(dir=self.place))
+        environment.write_run_folder(run, str(run))
+        variables = environment.base(str(self.folder), str(run), str(run), str(run)) | self.settings
+        return subprocess.run(command, shell=True, cwd=self.folder, env=variables, capture_output=True, text=True)
+
+    def add(self, files):
+        for name, text in files.items():
+            write(self.folder / name, text.replace("SERVER", self.url) if isinstance(text, str) else text)
+
+    def build(self, files, command=None):
+        self.add({"bot.py": ""} | files | (built_by(command) if command else {"bot.toml": 'run = "python bot.py"'}))
+        return self.shell(build_command(self.folder, read_manifest(self.folder)))
+
+    def packages(self, files, command=None):
+        done = self.build(files, command)
+        assert done.returncode == 0, done.stderr
+        return installed(self.folder)
+
+
+@pytest.fixture
+def shop(tmp_path):
+    shop = Workshop(tmp_path)
+    Thread(target=shop.server.serve_forever, args=(0.01,), daemon=True).start()
+    yield shop
+    shop.server.shutdown()
+    shop.server.server_close()
+
+
+def project(*needs, more=""):
+    return f'[project]\nname = "mine"\nversion = "1"\ndependencies = {json.dumps(needs)}\n{more}'
+
+
+def test_a_later_install_keeps_earlier_pins_and_packages_and_the_build_can_be_moved(shop):
+    files = {"requirements.txt": "word==1\nleft\nhooked\ntool"}
+    assert "word==1" in shop.packages(files, "pip install -qU --no-cache-dir talker right && say")
+    shop.folder = shutil.move(shop.folder, shop.place / "moved")
+    done = shop.shell("say && python -c 'import argparse, arena.sdk, hooked, shared.left, shared.right, talker'")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert (shop.folder / PACKAGES / "bin/say").read_text().startswith("#!/usr/bin/env python\n")
+
+
+@pytest.mark.parametrize(("first", "held"), [("word==1", "word==1"), slow("quiet", "word<3", id="a package's need")])
+def test_a_later_install_that_would_break_an_earlier_one_fails(shop, first, held):
+    done = shop.build({"requirements.txt": first}, "pip install modern")
+    assert done.returncode and f"Earlier installs in this build need {held}" in done.stderr
+
+
+@pytest.mark.slow
+def test_a_later_install_may_move_a_version_that_nothing_pinned(shop):
+    assert shop.packages({"requirements.txt": "word"}, "pip install quiet") == ["quiet==1", "word==2"]
+
+
+@pytest.mark.parametrize(
+    ("files", "command"), [({"requirements.txt": "talker"}, None), slow({}, "pip install talker", id="pip in a build")]
+)
+def test_a_rebuild_gets_the_recorded_versions(shop, files, command):
+    shop.settings[PINS] = "talker==1\nword==2"
+    assert shop.packages(files, command) == ["talker==1", "word==2"]
+
+
+@pytest.mark.slow
+def test_a_rebuild_fails_if_a_recorded_version_is_gone(shop):
+    shop.settings[PINS] = "word==1.5"
+    done = shop.build({"pyproject.toml": project("talker")})
+    assert done.returncode and "word==1.5" in done.stderr
+
+
+def locks(digest):
+    poetry = f'[[package]]\nname = "word"\nversion = "2"\nfiles = [{{file = "w", hash = "sha256:{digest}"}}]'
+    pipenv = {"default": {"word": {"version": "==2", "hashes": [f"sha256:{digest}"], "index": "pypi"}}}
+    return {
+        "poetry": {"pyproject.toml": '[tool.poetry.dependencies]\ntalker = "*"', "poetry.lock": poetry},
+        "pipenv": {"Pipfile": '[packages]\ntalker = "*"', "Pipfile.lock": json.dumps(pipenv)},
+    }
+
+
+LOCKS = locks(sha256(PUBLIC["word-2-py3-none-any.whl"]).hexdigest())
+
+
+@pytest.mark.parametrize("tool", LOCKS)
+def test_a_lock_fixes_versions(shop, tool):
+    assert shop.packages(LOCKS[tool]) == ["talker==1", "word==2"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tool", LOCKS)
+def test_a_file_other_than_the_locked_one_is_not_installed(shop, tool):
+    assert shop.packages(locks("0" * 64)[tool]) == [] and "Hash mismatch" in build_notes(shop.folder)[0]
+
+
+@pytest.mark.parametrize("python", [">=3.11", slow(">=3.99", id="for a newer Python")])
+def test_uvs_lock_fixes_versions(shop, python):
+    shop.add({"pyproject.toml": project("talker", "word<3", more='requires-python = ">=3.11"')})
+    assert shop.shell(f"{uv_program()} lock --no-config --default-index {shop.url}/public").returncode == 0
+    lock = (shop.folder / "uv.lock").read_text().replace(">=3.11", python)
+    files = {"pyproject.toml": project("talker", more=f'requires-python = "{python}"'), "uv.lock": lock}
+    assert shop.packages(files) == ["talker==1", "word==2"]
+
+
+@pytest.mark.slow
+def test_a_project_edited_since_it_was_locked_gets_what_it_asks_for(shop):
+    assert shop.packages(LOCKS["pipenv"] | {"Pipfile": '[packages]\nword = ">2"'}) == ["word==3"]
+    assert "out of date" in build_notes(shop.folder)[0]
+
+
+UV_INDEX = '[[tool.uv.index]]\nname = "ours"\nurl = "SERVER/private"\n'
+UV_TIED = f'{UV_INDEX}explicit = true\n[tool.uv.sources]\nsecret = {{index = "ours"}}\n'
+POETRY_SOURCE = '[[tool.poetry.source]]\nname = "ours"\nurl = "SERVER/private"\n'
+POETRY_TIED = f'{POETRY_SOURCE}priority = "explicit"\n[tool.poetry.dependencies]\nsecret = {{source = "ours"}}'
+PIPENV_SOURCE = '[[source]]\nname = "ours"\nurl = "SERVER/private"\n'
+PIPENV_PUBLIC = '[[source]]\nname = "pypi"\nurl = "SERVER/public"\n'
+SCRIPT = "".join(f"# {line}\n" for line in ["/// script", 'dependencies = ["secret"]', *UV_TIED.splitlines(), "///"])
+PRIVATE = {
+    "uv": {"pyproject.toml": project("secret", more=UV_TIED)},
+    "poetry": {"pyproject.toml": POETRY_TIED},
+    "uv's searched index": {"pyproject.toml": project("secret", more=UV_INDEX)},
+    "uv's default index": {"pyproject.toml": project("secret", more=f"{UV_INDEX}default = true")},
+    "uv's export": {"pyproject.toml": project("secret", more=UV_TIED), "requirements.txt": "secret"},
+    "a src layout": {"pyproject.toml": project("secret", more=UV_TIED), "src/mine/__init__.py": ""},
+    "poetry 2": {"pyproject.toml": project("secret", more=POETRY_TIED)},
+    "poetry's primary": {"pyproject.toml": f'{POETRY_SOURCE}[tool.poetry.dependencies]\nsecret = "*"'},
+    "pipenv": {"Pipfile": f'{PIPENV_PUBLIC}{PIPENV_SOURCE}[packages]\nsecret = {{index = "ours"}}'},
+    "pipenv's first": {"Pipfile": f'{PIPENV_SOURCE}[packages]\nsecret = "*"'},
+    "a script": {"bot.py": SCRIPT},
+    "an index in requirements.txt": {"requirements.txt": "-i SERVER/private\nsecret"},
+    "an extra one": {"requirements.txt": "--extra-index-url SERVER/private\nsecret"},
+}
+
+
+def quick_and_slow(cases, quick):
+    return [pytest.param(case, id=name) if name in quick else slow(case, id=name) for name, case in cases.items()]
+
+
+@pytest.mark.parametrize("files", quick_and_slow(PRIVATE, quick=("uv", "poetry")))
+def test_a_private_package_is_never_asked_of_the_public_index(shop, files):
+    assert shop.packages(files) == ["secret==1"] and "/public/secret/" not in shop.asked
+
+
+IN_TREE = {
+    "libs/secret/pyproject.toml": BUILT_BY_PIP["pyproject.toml"] + '\n[project]\nname = "secret"\nversion = "1"',
+    "libs/secret/ready/backend.py": BACKEND.replace("mine", "secret"),
+    "libs/secret/ready": wheel("secret"),
+}
+WORKSPACE = '[tool.uv.workspace]\nmembers = ["libs/*"]\n[tool.uv.sources]\nsecret = {workspace = true}'
+LOCAL = {
+    "a workspace": {"pyproject.toml": project("secret", "gin-arena", more=WORKSPACE)},
+    "uv's path": {"pyproject.toml": project("secret", more='[tool.uv.sources]\nsecret = [{path = "libs/secret"}]')},
+    "poetry's path": {"pyproject.toml": '[tool.poetry.dependencies]\nsecret = {path = "libs/secret"}'},
+    "a subdirectory": {"requirements.txt": "secret @ file:libs#subdirectory=secret"},
+}
+
+
+@pytest.mark.parametrize("files", quick_and_slow(LOCAL, quick=("a workspace",)))
+def test_a_package_in_the_bots_folder_is_taken_from_there(shop, files):
+    assert (shop.packages(IN_TREE | files), shop.asked) == (["secret==1"], [])
+
+
+LOST = {
+    "an index": {"pyproject.toml": project("secret", more=UV_TIED.replace("private", "gone"))},
+    "an unknown index": {"Pipfile": '[packages]\nsecret = {index = "ours"}'},
+    "a workspace": {"pyproject.toml": project("secret", more=WORKSPACE)},
+    "uv's path": {"pyproject.toml": project("secret", more='[tool.uv.sources]\nsecret = {path = "../secret"}')},
+    "poetry's path": {"pyproject.toml": '[tool.poetry.dependencies]\nsecret = {path = "../secret"}'},
+    "a subdirectory": {"requirements.txt": "secret @ file:///home/a/repository#subdirectory=secret"},
+}
+
+
+@pytest.mark.parametrize("files", quick_and_slow(LOST, quick=("poetry's path",)))
+def test_a_source_that_is_missing_is_not_replaced_by_the_public_index(shop, files):
+    assert shop.packages(files) == [] and "/public/secret/" not in shop.asked
+    assert "secret" in build_notes(shop.folder)[0]
+
+
+@pytest.mark.slow
+def test_an_extra_index_that_lacks_a_version_is_one_place_among_others_as_in_pip(shop):
+    files = {"requirements.txt": "--extra-index-url SERVER/private\nword==2\nsecret"}
+    assert shop.packages(files) == ["secret==1", "word==2"]
+
+
+def test_pips_own_files_say_where_packages_are(shop):
+    text = f"[global]\nindex-url = {shop.url}/gone\nfind-links = /absent\n[install]\nindex_url = {shop.url}/private"
+    shop.settings = {"PIP_CONFIG_FILE": str(write(shop.place / "pip.conf", text))}
+    assert shop.packages({"requirements.txt": "secret"}) == ["secret==1"]
+
+
+def test_only_true_records_count_as_installed(tmp_path):
+    names = ("Foo_Bar-1.0", "six-1.15.0", "six-1.17.0", "bad-x", "a\n--index-url=b-1", "-e-1")
+    packages = write(tmp_path / "bot" / PACKAGES, {f"{name}.dist-info": {} for name in names})
+    write(packages, {"file-1.dist-info": "", "link-1.dist-info": Link("six-1.15.0.dist-info")})
+    os.utime(packages / "six-1.17.0.dist-info", (0, 0))
+    assert installed(tmp_path / "bot") == ["foo-bar==1.0", "six==1.15.0"]
+    assert installed(write(tmp_path / "other", {PACKAGES: Link(packages)})) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("pyproject.toml", '[tool.poetry.dependencies]\npython = "^3.99"'),
+        ("bot.py", '# /// script\n# requires-python = ">=3.99"\n# ///\n'),
+        ("setup.py", 'setup(python_requires=">=3.99")'),
+        ("Pipfile", '[requires]\npython_version = "3.99"'),
+        (".python-version", "3.99.1\n"),
+        ("environment.yml", "dependencies:\n- python=3.99"),
+    ],
+)
+def test_the_usual_ways_to_ask_for_a_python(tmp_path, name, text):
+    file, versions = other_python_asked(write(tmp_path, {name: text}))
+    assert file == name and ">=3.99" in str(versions)
+    assert other_python_asked(write(tmp_path, {name: text.replace("3.99", "3.11")})) is None
+
+
+def test_check_says_which_python_a_bot_asks_for_when_this_one_cannot_read_it(arena):
+    files = {"bot.py": sdk_bot(prelude="new syntax"), "pyproject.toml": project(more='requires-python = ">=3.99"')}
+    done = arena("check", write(arena.folder / "mine", files), code=1)
+    assert f"asks for Python >=3.99, and this arena has Python {python_version()}" in " ".join(done.stdout.split())
