@@ -110,6 +110,31 @@ def test_a_maven_project_with_arguments_and_a_large_native_library_plays(worksho
     assert [game["ending"] for game in games] == ["played", "played"]
 
 
+def test_a_player_opens_data_files_from_any_folder_that_its_author_may_have_run_it_in(workshop):
+    reads = """static {
+        for (String name : "x.txt top.txt src/x.txt data/a data/b own.txt aid.txt kept.txt packed.txt".split(" ")) {
+            try (var text = new java.util.Scanner(new java.io.File(name))) {
+                if (!text.next().equals("right")) throw new IllegalStateException(name);
+            } catch (java.io.IOException error) { throw new IllegalStateException(error); }
+        }
+    }
+    aids.Aid aid = new aids.Aid();"""
+    right = ["src/x.txt", "top.txt", "data/a", "src/data/b", "src/team/own.txt", "src/aids/aid.txt"]
+    files = {f"entry/{name}": "right" for name in [*right, "resources/packed.txt"]} | {
+        "kept.txt": "right",
+        "entry/src/kept.txt": "wrong",
+        "entry/src/top.txt": "wrong",
+        "entry/old/aid.txt": "wrong",
+        "entry/old/Unused.java": "class Unused {}",
+        "Greedy.java": None,
+        "entry/src/team/Greedy.java": f"package team; {GREEDY}",
+        "entry/src/team/Entry.java": f"package team; {entry(reads)}",
+        "entry/src/aids/Aid.java": "package aids; public class Aid {}",
+    }
+    folder = write(workshop.new("data"), files, "player = team.Entry")
+    assert {game["ending"] for game in workshop.match(folder, "simple", games=2)} == {"played"}
+
+
 def test_a_slow_player_keeps_the_optimising_compiler(workshop):
     slow = """public Card getDiscard() {
         var clock = java.lang.management.ManagementFactory.getThreadMXBean();

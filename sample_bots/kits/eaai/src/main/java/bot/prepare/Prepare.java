@@ -56,6 +56,10 @@ public final class Prepare {
                     + sources.leftOut());
         }
 
+        List<Source> used = new ArrayList<>(sources.declaring(List.of(player)));
+        used.addAll(sources.declaring(sharing.reached()));
+        DataFiles.link(used);
+
         if (settings.tables() > 0) {
             return new Plan(maker, classPath, settings.tables(), false, false, List.of(), "as eaai.properties says");
         }
@@ -69,7 +73,7 @@ public final class Prepare {
     /** The compiled classes, and then wherever the player's resources may be, likeliest first. */
     private static List<Path> folders(Sources sources, String player) {
         Set<Path> folders = new LinkedHashSet<>(List.of(Sources.CLASSES));
-        sources.all.stream().filter(source -> source.declares(player)).findFirst().ifPresent(source -> {
+        sources.declaring(List.of(player)).stream().findFirst().ifPresent(source -> {
             Path root = source.root();
             Stream.of(root.resolveSibling("resources"), root)
                     .filter(folder -> folder.startsWith(Sources.FOLDER) && Files.isDirectory(folder))

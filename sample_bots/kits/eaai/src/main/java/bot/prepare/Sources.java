@@ -114,6 +114,10 @@ final class Sources {
         return errors;
     }
 
+    List<Source> declaring(Collection<String> classes) {
+        return all.stream().filter(source -> classes.stream().anyMatch(source::declares)).toList();
+    }
+
     List<Path> leftOut() {
         return broken.keySet().stream().map(source -> source.file).toList();
     }
