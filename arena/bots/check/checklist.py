@@ -167,9 +167,9 @@ class _Check:
                 f" decision, a usual game of {usual} takes {_time(pace * usual)}, and some are"
                 " longer.\nA spent clock forfeits the game, so think less, or watch the time left in each prompt."
             )
-        if (at := log.rfind(b"Traceback (most recent call last)")) >= 0:
-            warnings += ["Warning: it printed a traceback, though that cost it no game."]
-            warnings += describe.log_tail(log[at : at + 4000])
+        if trace := describe.first_stack_trace(log):
+            warnings.append("Warning: it printed a stack trace and played on, perhaps without something that it needs.")
+            warnings += describe.log_tail(trace)
         return CheckReport(True, summary, "\n".join(warnings))
 
 

@@ -1,5 +1,6 @@
 """A decision, a bot's answer and its log, as plain text for whoever is debugging it."""
 
+import re
 from collections.abc import Iterable
 
 from arena.protocol.v1 import referee_pb2 as pb
@@ -15,6 +16,15 @@ Field = tuple[str, str]
 _ASKED = {OFFER: "the opening offer: take or pass", DRAWING: "take or draw", DISCARDING: "discard or knock"}
 _MOVES_SHOWN = 8
 _LOG_WIDTH = 500
+_TRACE_LINES = 40
+# The line by which each language's stack trace is known, and how many lines above it may say what went wrong.
+_STACK_TRACES = (
+    (re.compile(rb"Traceback \(most recent call last\)"), 0),  # Python
+    (re.compile(rb"^\s+at (\S+\(|.*[^\d\s]:\d+:\d+\)?$)"), 2),  # Java and C#, or JavaScript
+    (re.compile(rb"^goroutine \d+ \[running\]:"), 2),  # Go
+    (re.compile(rb"^thread '.* panicked at "), 0),  # Rust
+    (re.compile(rb"^\S+:\d+:in [`']"), 1),  # Ruby
+)
 
 
 def position(prompt: pb.Prompt) -> list[Field]:
@@ -62,6 +72,17 @@ def log_tail(log: bytes, lines: int | None = 50) -> list[str]:
     if lines:
         text = [line if len(line) <= _LOG_WIDTH else line[:_LOG_WIDTH] + "..." for line in text[-lines:]]
     return [f"The bot printed{cut}:", *(f"  | {line}".rstrip() for line in text)]
+
+
+def first_stack_trace(log: bytes) -> bytes:
+    """The part of a log that begins with its first stack trace. Empty if it has none."""
+    lines = log.splitlines()
+    for number, line in enumerate(lines):
+        for pattern, lines_above in _STACK_TRACES:
+            if pattern.search(line[:_LOG_WIDTH]):
+                start = max(0, number - lines_above)
+                return b"\n".join(lines[start : start + _TRACE_LINES])
+    return b""
 
 
 def _cards(numbers: Iterable[int]) -> str:

@@ -4,6 +4,7 @@ import pytest
 from arena.bots.build import unsubmitted
 from arena.bots.build.cache import BuildCache, BuiltBot
 from arena.bots.check.checklist import check_program
+from arena.bots.check.describe import first_stack_trace
 from arena.home import Home
 from arena.referee.conditions import Conditions
 from arena.store import versions
@@ -172,3 +173,29 @@ def test_trial_builds_do_not_pile_up(arena, monkeypatch):
         for number in range(5):
             kept = tried(f"bot {number}", f"b{number}")
         assert len(kept) == 4 and {"a1", "b4"} < kept
+
+
+def test_a_stack_trace_that_the_bot_survives_is_warned_of(arena):
+    trace = "java.io.FileNotFoundException: x.txt\n\tat java.base/java.io.FileInputStream.open0(Native Method)"
+    report, _ = check(arena, sdk_bot(prelude=f"print({trace!r}, 'and more', *range(500), sep=chr(10))"))
+    assert report.passed and "printed a stack trace" in report.details
+    assert "FileNotFoundException: x.txt" in report.details
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        'Traceback (most recent call last):\n  File "bot.py", line 1, in <module>\nOSError: no weights',
+        "java.io.IOException: no weights\r\n\tat team.Entry.<init>(Entry.java:7)\r\n",
+        "System.Exception: no weights\n   at Bot.Load(String path) in /bot/Bot.cs:line 7",
+        "Error: no weights\n    at load (/bot/bot.js:7:11)",
+        "Error: no weights\n    at file:///bot/bot.mjs:7:11",
+        "recovered: no weights\n\ngoroutine 1 [running]:\nmain.load()",
+        "thread 'main' (7) panicked at src/main.rs:7:5:\nno weights",
+        "bot.rb:7:in `load': no weights (RuntimeError)",
+    ],
+)
+def test_stack_traces_of_each_language_are_told_from_other_output(trace):
+    chatter = b"loaded\n  at turn 3 (of 9)\n  at 12:30:05\nError rate: 0.1\n"
+    assert not first_stack_trace(chatter)
+    assert b"no weights" in first_stack_trace(chatter + trace.encode())
