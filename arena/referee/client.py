@@ -26,5 +26,8 @@ class Client(Protocol):
     def inspect(self) -> tuple[Usage, Fault | None]:
         """Its usage so far, and the limit it has broken, if any."""
 
+    def work_if_asleep(self) -> int | None:
+        """A count that changes whenever it works or a message of its moves. None if it may be awake now."""
+
     async def stop(self, grace: float) -> None:
         """End the program, after up to `grace` seconds for it to end by itself, and clean up."""

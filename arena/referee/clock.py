@@ -15,8 +15,11 @@ class Usage(NamedTuple):
 class Stopwatch:
     """Wall time while a prompt is open, with two corrections drawn from the process's usage.
 
-    Time spent queueing for a core is given back, though never so much that computing is free: so a neighbour
-    that hogs the machine costs this bot nothing. CPU time beyond one core is added, even between prompts.
+    Time spent queueing for a core is given back, though never so much that computing or sleeping is free: so a
+    neighbour that hogs the machine costs this bot nothing. CPU time beyond one core is added, even between prompts.
+
+    The queueing is a sum over threads, many of which have no part in the answer, so on a busy machine it can cover
+    a whole wait. That is why sleep is measured apart from it.
     """
 
     def __init__(self, now: float, usage: Usage) -> None:
@@ -28,6 +31,7 @@ class Stopwatch:
         self._surplus = -_CPU_GRAIN
         self._correction = 0.0
         self._early_cpu = 0.0
+        self._slept = 0.0  # Not yet charged.
 
     def elapsed(self, now: float) -> float:
         """What the present wait would cost if it ended now."""
@@ -43,11 +47,17 @@ class Stopwatch:
         cost, self._correction = (cost, 0.0) if cost > 0 else (0.0, cost)
         return cost
 
+    def slept(self, seconds: float) -> None:
+        """Note time in which a prompt was open and nothing that could answer it wanted a core."""
+        self._slept += seconds
+
     def sample(self, now: float, usage: Usage, stalled: float = 0) -> None:
         """Take in a reading of usage. `stalled` is time in which the referee itself was not running."""
         cpu, queued = usage.cpu - self._usage.cpu, usage.queued - self._usage.queued + stalled
         waited = self._waited + (0 if self.started is None else now - max(self.started, self.sampled))
-        fair = max(min(cpu + self._early_cpu, waited), waited - queued)
+        computed = min(cpu + self._early_cpu, waited)
+        fair = max(min(computed + self._slept, waited), waited - queued)
+        self._slept = max(0, self._slept - (fair - computed))
         self._surplus = max(-_CPU_GRAIN, self._surplus + cpu - (now - self.sampled))
         self._correction += fair - waited + max(self._surplus, 0)
         # On a busy machine usage is read well after `now`, and then holds computing that belongs to the next sample.

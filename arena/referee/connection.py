@@ -24,6 +24,7 @@ _TICK = 0.2
 _LONG_WAIT = 0.04  # A wait this long is worth a fresh reading of usage before it is charged.
 _STALL = 1.0  # A tick this late means that the referee was suspended.
 _MOST_SLOWDOWN = 30  # However long a bot queues for a core, a wait ends at this many times its limit.
+_LOOP_TURNS = 8  # More than a message takes from gRPC's thread to the task that awaits it.
 _MOST_REFUSALS = 100
 _EXIT_GRACE = 0.5
 
@@ -148,10 +149,14 @@ class Connection:
         return self._failure or BotFailedError(closed if status is None else self._exited(status))
 
     async def _watch(self) -> None:
+        now = monotonic()
         while self._failure is None:
             await asyncio.sleep(_TICK if self._stream else _TICK / 8)
-            now = monotonic()
             try:
+                asleep = await self._sleeps_through_a_wait()
+                last_tick, now = now, monotonic()
+                if asleep and now - last_tick < _TICK + _STALL:
+                    self._stopwatch.slept(now - last_tick)  # As in a profiler, each look stands for its whole tick.
                 if (status := self._client.exit_status()) is not None and self._stream is None:
                     self._fail(self._exited(status))  # Once there is a stream, its end says so.
                 elif now - self._stopwatch.sampled >= _TICK * 0.9:
@@ -162,6 +167,18 @@ class Connection:
             self._waiting.cancel()
         elif isinstance(self._failure, BotFailedError):
             await self._client.stop(0)  # It is not being asked anything, and must not harm the bot that is.
+
+    async def _sleeps_through_a_wait(self) -> bool:
+        """Whether the bot is being waited for, is not working, and has no message on its way to or from it.
+
+        Threads are read one by one, and may wake each other meanwhile, so only two equal readings show that.
+        """
+        started = self._stopwatch.started
+        if started is None or (work := self._client.work_if_asleep()) is None:
+            return False
+        for _ in range(_LOOP_TURNS):
+            await asyncio.sleep(0)
+        return self._stopwatch.started == started and self._client.work_if_asleep() == work
 
     def _inspect(self, now: float) -> None:
         stopwatch = self._stopwatch

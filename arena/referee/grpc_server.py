@@ -32,6 +32,7 @@ class SeatServer:
                 # gRPC reports an oversized message as a dropped stream, so the real limit is checked after it.
                 ("grpc.max_receive_message_length", message_size + 16 * MIB),
                 ("grpc.http2.bdp_probe", 0),  # Keeps what a flooding bot can have buffered small.
+                ("grpc.http2.max_ping_strikes", 0),  # A bot's library may send keepalive pings as often as it likes.
             ],
             maximum_concurrent_rpcs=4,
         )

@@ -44,6 +44,16 @@ def test_queueing_between_prompts_earns_no_credit():
     assert watch.stop(11) == 1
 
 
+def test_sleep_is_charged_once_however_long_other_threads_queue():
+    watch = Stopwatch(0, Usage(0, 0))
+    watch.started = 0
+    watch.slept(12)
+    watch.sample(10, Usage(1, 50))
+    assert watch.elapsed(10) == 10
+    watch.sample(20, Usage(2, 100))
+    assert watch.stop(20) == 14
+
+
 def test_a_late_reading_does_not_make_computing_free():
     watch = Stopwatch(0, Usage(0, 0))
     watch.started = 10

@@ -1,5 +1,10 @@
 """Real misbehaving bots. Each loses for the right reason, and harms only itself."""
 
+import gc
+import sys
+import time
+
+import psutil
 import pytest
 
 from arena.referee.conditions import MIB
@@ -152,3 +157,31 @@ def test_a_spinning_opponent_cannot_run_down_an_honest_clock(arena):
     (game,) = duel(honest, arena.bot("hog", sdk_bot(prelude=spin)), games=1, clock=1.5, move_time=1.5).games
     assert game.winner == 0 or not game.reason
     assert game.think_ms[0] >= 400
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports queueing")
+def test_queueing_that_delays_no_answer_does_not_pay_for_sleep(arena, monkeypatch):
+    # As on a crowded machine, some thread or other of the referee's is always waiting for a core.
+    monkeypatch.setattr("arena.bots.runtime.launch.own_queueing", time.monotonic)
+    result = duel(arena.bot("slow", sdk_bot("time.sleep(0.3)")), games=1, rules="eaai", clock=1)
+    assert (result.faults, result.reason) == ({"timeout": 1}, "spent its 1 s clock")
+
+
+def test_keepalive_pings_are_no_fault(arena):
+    pinging = """
+    from arena.sdk import client
+    client._OPTIONS += [("grpc.keepalive_time_ms", 100), ("grpc.http2.max_pings_without_data", 0)]
+    naps = [2]
+    """
+    result = duel(arena.bot("pinging", sdk_bot("time.sleep(naps.pop() if naps else 0)", pinging)), games=1)
+    assert not result.faults and not result.log
+
+
+def test_a_unit_leaves_no_lock_open(arena):
+    gc.disable()  # A worker seldom collects.
+    try:
+        duel(arena.bot("crashing", RAW % "os._exit(3)"), games=1)
+        held = [file.path for file in psutil.Process().open_files() if file.path.startswith(str(arena.folder))]
+    finally:
+        gc.enable()
+    assert not held

@@ -42,5 +42,8 @@ class AttachedBot:
     def inspect(self) -> tuple[Usage, Fault | None]:
         return Usage(0, 0), None
 
+    def work_if_asleep(self) -> int | None:
+        return None
+
     async def stop(self, grace: float) -> None:
         """It is not ours to stop: it sees its stream end."""

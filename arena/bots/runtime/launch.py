@@ -82,6 +82,10 @@ class LaunchedBot:
         usage = Usage(reading.cpu, reading.queued + own_queueing())
         return usage, Fault("resource_limit", broken) if broken else None
 
+    def work_if_asleep(self) -> int | None:
+        assert self._process.tree is not None
+        return self._process.tree.work_if_asleep()
+
     async def stop(self, grace: float) -> None:
         deadline = monotonic() + grace
         try:

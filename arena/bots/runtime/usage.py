@@ -1,8 +1,10 @@
 """What a tree of processes is using. Polled, since rlimits break Java and Node and cgroups are often denied."""
 
 import os
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from time import monotonic
 from typing import NamedTuple
 
@@ -60,6 +62,18 @@ def own_queueing() -> float:
     return _OWN.seconds(_threads(os.getpid()))
 
 
+def _work_if_asleep(threads: Iterable[str]) -> int | None:
+    """The nanoseconds that these threads have computed for, or None if any of them is running or waiting to."""
+    total = 0
+    for thread in threads:
+        state = _read(f"{thread}/stat").rpartition(b") ")[2][:1]
+        work = _read(f"{thread}/schedstat").split()
+        if state in (b"R", b"D") or not work:  # D is a wait for the disk.
+            return None
+        total += int(work[0])
+    return total
+
+
 class ProcessTree:
     """A process and all the descendants it has been seen to have, even those since orphaned."""
 
@@ -91,12 +105,21 @@ class ProcessTree:
             if count > most_threads:
                 break
             threads += own
-            if _HAS_CHILD_LISTS:
-                children = [int(child) for thread in own for child in _read(f"{thread}/children").split()]
-                pids += [child for child in children if self._add(child)]
+            pids += self._new_children(own)
         self._cpu += max(0, cpu - self._last_cpu)  # The sum drops when an orphan exits.
         self._last_cpu = cpu
         return Reading(self._cpu, self._queueing.seconds(threads), memory, count)
+
+    def work_if_asleep(self) -> int | None:
+        """A count of the work done by the tree and by our own other threads, which carry its messages.
+
+        None unless all of them are asleep, and wherever Linux's lists of children are lacking.
+        """
+        if not _HAS_CHILD_LISTS:
+            return None
+        caller = f"/{threading.get_native_id()}"
+        carriers = [thread for thread in _threads(os.getpid()) if not thread.endswith(caller)]
+        return _work_if_asleep(chain(self._each_thread(), carriers))
 
     def unshared_memory(self) -> int:
         """Slower than `read`, but counts a page that several of the processes share only once."""
@@ -134,6 +157,17 @@ class ProcessTree:
         for process in self._known.values():
             with suppress(psutil.Error):  # psutil first checks that the id has not been reused.
                 process.kill()
+
+    def _each_thread(self) -> Iterator[str]:
+        pids = list(self._known)
+        for pid in pids:  # The list grows as children are found.
+            threads = _threads(pid)
+            yield from threads
+            pids += self._new_children(threads)
+
+    def _new_children(self, threads: list[str]) -> list[int]:
+        children = [int(child) for thread in threads for child in _read(f"{thread}/children").split()]
+        return [child for child in children if self._add(child)]
 
     def _add(self, pid: int) -> bool:
         if pid not in self._known:
