@@ -69,6 +69,11 @@ def test_bad_input_names_the_cure(run, line, message):
     assert not Path("home").exists()
 
 
+def test_a_missing_argument_is_named(run):
+    code, out, err = run("match simple")
+    assert (code, out) == (2, "") and "Missing argument" in err
+
+
 @pytest.mark.parametrize("home", ["file", "file/home"])
 def test_an_unwritable_home_is_named(run, monkeypatch, home):
     Path("file").write_text("")
