@@ -171,7 +171,7 @@ def test_keepalive_pings_are_no_fault(arena):
     pinging = """
     from arena.sdk import client
     client._OPTIONS += [("grpc.keepalive_time_ms", 100), ("grpc.http2.max_pings_without_data", 0)]
-    naps = [2]
+    naps = [6]  # By default, a server has had enough after five seconds of this.
     """
     result = duel(arena.bot("pinging", sdk_bot("time.sleep(naps.pop() if naps else 0)", pinging)), games=1)
     assert not result.faults and not result.log
