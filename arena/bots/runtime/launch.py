@@ -10,6 +10,7 @@ from grpc import aio
 
 from arena.bots.build import folders
 from arena.bots.build.cache import BuiltBot
+from arena.bots.build.network import credentials
 from arena.bots.runtime import environment, own_folder, sandbox
 from arena.bots.runtime.log import CappedLog
 from arena.bots.runtime.process import GuardedProcess
@@ -48,7 +49,8 @@ class LaunchedBot:
         self._raise_if_damaged()
         if conditions.sandboxed:
             folder, self._plan = program.folder, own_folder.plan(program.folder, program.seal)
-            mounts = Mounts(folder, self._run, conditions.scratch, (program.home,), plan=self._plan)
+            cleaned = credentials.replacements(self._process.workspace)  # Toolchains keep passwords in their folders.
+            mounts = Mounts(folder, self._run, conditions.scratch, (program.home,), plan=self._plan, replaced=cleaned)
             wrapper = sandbox.wrap(mounts, conditions)
             seen_folder, run, scratch = BOT, RUN, SCRATCH
         else:

@@ -32,7 +32,7 @@ class Mounts:
     plan: FolderPlan | None = None
     """Given for a bot that may write in a copy of its folder."""
     replaced: Mapping[Path, Path] = field(default_factory=dict)
-    """Files of the system, each with the file that a build sees in its place."""
+    """Files of the system, each with the file that is seen in its place."""
 
 
 def mount_options(mounts: Mounts, *, sized: bool) -> list[str]:
@@ -55,7 +55,6 @@ def mount_options(mounts: Mounts, *, sized: bool) -> list[str]:
     command += ["--ro-bind", str(mounts.run), RUN, "--ro-bind", str(mounts.run / "passwd"), "/etc/passwd"]
     if mounts.cache:
         command += _show(path for name in _ETC_FOR_BUILDS for path in Path("/etc").glob(name))
-        command += [part for real, own in mounts.replaced.items() for part in ("--ro-bind", str(own), str(real))]
         command += ["--bind", str(mounts.folder), BOT, "--bind", str(mounts.cache), CACHE]
     elif plan := mounts.plan:
         command += ["--ro-bind", str(mounts.folder), FROZEN, *scratch(BOT, plan.size)]
@@ -63,6 +62,7 @@ def mount_options(mounts: Mounts, *, sized: bool) -> list[str]:
         command += [part for name in plan.bound for part in ("--ro-bind", f"{mounts.folder}/{name}", f"{BOT}/{name}")]
     else:
         command += ["--ro-bind", str(mounts.folder), BOT]
+    command += [part for real, own in mounts.replaced.items() for part in ("--ro-bind", str(own), str(real))]
     return command + [part for path in (*masks, "/") for part in ("--remount-ro", str(path))]
 
 

@@ -10,6 +10,7 @@ import uuid
 import psutil
 import pytest
 
+from arena.bots.runtime.interpreters import runtime_paths
 from arena.bots.runtime.log import CappedLog, append_to_file
 from arena.referee.conditions import MIB
 from tests.duel import duel, needs_sandbox, with_and_without_sandbox
@@ -171,3 +172,15 @@ def test_a_proxy_and_very_long_paths_change_nothing(arena):
         proxy.setblocking(False)
         with pytest.raises(BlockingIOError):
             proxy.accept()
+
+
+@needs_sandbox
+def test_a_bot_in_play_cannot_read_the_passwords_in_a_toolchains_settings(arena, tmp_path, monkeypatch):
+    settings = tmp_path / "node/etc/npmrc"
+    settings.parent.mkdir(parents=True)
+    settings.write_text("registry=https://mirror.example/\n//mirror.example/:_authToken=hunter2\n")
+    shown = [*runtime_paths(), tmp_path / "node"]
+    for module in ("build.network.credentials", "runtime.sandbox_mounts"):
+        monkeypatch.setattr(f"arena.bots.{module}.runtime_paths", lambda: shown)
+    result = duel(arena.bot("reader", sdk_bot(prelude=f"print(open('{settings}').read())")), games=1)
+    assert not result.faults and result.log.strip() == "registry=https://mirror.example/"
