@@ -148,6 +148,7 @@ def indexes(folder: Path) -> tuple[list[str], dict[str, str]]:
     private: dict[str, str] = {}
     readers: dict[str, Callable[[str], list[_Indexes]]] = {
         "pyproject.toml": lambda _: [_uv_indexes(settings_of(folder)), _poetry_indexes(settings_of(folder))],
+        "uv.toml": lambda text: [_uv_indexes({"tool": {"uv": tomllib.loads(text)}})],
         "Pipfile": lambda text: [_pipenv_indexes(tomllib.loads(text))],
         **dict.fromkeys(_with_inline_lists(folder), lambda text: [_uv_indexes(_script_block(text))]),
     }

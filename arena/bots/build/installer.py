@@ -111,6 +111,8 @@ class Installer:
             "excludes": [*ARENA_NAMES, *wanted.skipped, *_lines_of(self._own_projects)],
         }
         arguments = [*index_options(wanted.options), *wanted.flags]
+        if any(option.startswith("--find-links") for option in arguments):
+            arguments.append("--refresh")  # A wheel in such a folder may have changed, and kept its version.
         for kind, lines in files.items():
             if any(lines):
                 (self._scratch / f"{kind}.txt").write_text("\n".join(lines), encoding="utf-8")
@@ -162,9 +164,10 @@ class Installer:
         return self._scratch / "pyproject.toml"
 
     def _uv_install(self, arguments: Iterable[str | Path]) -> None:
-        # With --refresh, a wheel that changed and kept its version does not come from the cache.
-        options = ["--target", str(self._target), "--no-editable", "--compile-bytecode", "--refresh"]
-        configured = declarations.uv_settings(self._folder) and self._folder in self._wanted.declaring
+        options = ["--target", str(self._target), "--no-editable", "--compile-bytecode"]
+        settings = declarations.uv_settings(self._folder) if self._folder in self._wanted.declaring else {}
+        # uv would refuse a project that asks for another version of uv. Its sources and indexes hold either way.
+        configured = bool(settings) and "required-version" not in settings
         try:
             run_uv(["pip", "install", *options, *arguments], configured_in=self._folder if configured else None)
         finally:

@@ -21,7 +21,7 @@ def locked(folder: Path) -> list[str]:
         options = ["--frozen", "--all-extras", "--no-default-groups", "--no-emit-local", "--no-header", "--no-annotate"]
         if other_python_asked(folder):  # Then it holds no hashes of the wheels for this Python.
             options.append("--no-hashes")
-        return run_uv(["export", *options], configured_in=folder).replace("\\\n", " ").splitlines()
+        return run_uv(["export", "--project", folder, *options]).replace("\\\n", " ").splitlines()
     if (folder / "poetry.lock").is_file():
         with reading("poetry.lock"):
             return _poetry(tomllib.loads(text_of(folder / "poetry.lock", _LARGEST)), folder)

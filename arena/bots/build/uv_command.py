@@ -2,6 +2,7 @@
 
 import configparser
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -48,7 +49,7 @@ def run_uv(arguments: Sequence[str | Path], *, configured_in: Path | None = None
     command = [os.environ[UV], *map(str, arguments), "--python", sys.executable, *project]
     done = subprocess.run(command, env=variables, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
-        raise UvError(done.stderr.strip())
+        raise UvError(re.sub(r"(?m)^Using .*Python .*\n", "", done.stderr).strip())
     return done.stdout
 
 

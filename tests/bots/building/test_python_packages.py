@@ -228,9 +228,9 @@ class Workshop:
         self.settings = {"PIP_INDEX_URL": f"{self.url}/public", "PIP_CONFIG_FILE": os.devnull}
 
     def shell(self, command):
-        run = Path(mkdtemp(dir=self.place))
+        run, home = Path(mkdtemp(dir=self.place)), self.place / "home"
         environment.write_run_folder(run, str(run))
-        variables = environment.base(str(self.folder), str(run), str(run), str(run)) | self.settings
+        variables = environment.base(str(self.folder), str(run), str(run), str(home)) | self.settings
         return subprocess.run(command, shell=True, cwd=self.folder, env=variables, capture_output=True, text=True)
 
     def add(self, files):
@@ -345,6 +345,8 @@ PRIVATE = {
     "poetry": {"pyproject.toml": POETRY_TIED},
     "uv's searched index": {"pyproject.toml": project("secret", more=UV_INDEX)},
     "uv's default index": {"pyproject.toml": project("secret", more=f"{UV_INDEX}default = true")},
+    "uv.toml": {"pyproject.toml": project("secret"), "uv.toml": UV_INDEX.replace("tool.uv.", "")},
+    "another uv": {"pyproject.toml": project("secret", more=f'[tool.uv]\nrequired-version = "==0.5"\n{UV_TIED}')},
     "uv's export": {"pyproject.toml": project("secret", more=UV_TIED), "requirements.txt": "secret"},
     "a src layout": {"pyproject.toml": project("secret", more=UV_TIED), "src/mine/__init__.py": ""},
     "poetry 2": {"pyproject.toml": project("secret", more=POETRY_TIED)},
@@ -405,6 +407,15 @@ def test_a_source_that_is_missing_is_not_replaced_by_the_public_index(shop, file
 def test_an_extra_index_that_lacks_a_version_is_one_place_among_others_as_in_pip(shop):
     files = {"requirements.txt": "--extra-index-url SERVER/private\nword==2\nsecret"}
     assert shop.packages(files) == ["secret==1", "word==2"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lines", ["-f wheels\nown", "wheels/own-1-py3-none-any.whl"])
+def test_a_wheel_that_changed_and_kept_its_version_does_not_come_from_the_cache(shop, lines):
+    for text in ("first", "later"):
+        shutil.rmtree(shop.folder, ignore_errors=True)
+        shop.packages({"requirements.txt": lines, "wheels": wheel("own", files={"own.py": f"print('{text}')"})})
+        assert shop.shell("python -m own").stdout == f"{text}\n"
 
 
 def test_pips_own_files_say_where_packages_are(shop):
