@@ -78,9 +78,9 @@ _BUILD_OPTIONS = {
     "build_disk": option(
         str, "SIZE", f"Disk for a build and its cache. Default: {usual_limit('build_disk')}.", _BUILDS
     ),
-    "build_mirror": option(str, "HOSTS", "Private hosts that a build may reach under --sandbox require.", _BUILDS),
-    "build_hosts": option(str, "HOSTS", "Let a sandboxed build reach only these and the mirrors.", _BUILDS),
-    "build_credentials": option(bool, None, "Give such builds the passwords in your package settings.", _BUILDS),
+    "build_mirror": option(str, "HOSTS", "Private hosts that a build may reach, besides your indexes.", _BUILDS),
+    "build_hosts": option(str, "HOSTS", "Let a sandboxed build reach only these, mirrors and named indexes.", _BUILDS),
+    "build_credentials": option(bool, None, "Give builds the passwords in your package settings.", _BUILDS),
 }
 SETTINGS = {
     "games": option(int, "N", f"Games for each pairing; even. Default: {DEFAULT_GAMES}."),

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from arena.bots import registry
+from arena.bots.runtime.temporary import temporary_folder
 from arena.errors import InputError
 from arena.service.context import Context
 from arena.store import audit, participation, teams, tournaments, versions
@@ -40,7 +40,7 @@ class BotLog:
 
 
 def list_bots(context: Context, *, all_versions: bool = False) -> list[BotRow]:
-    with context.store() as store, TemporaryDirectory(prefix="arena-") as workspace, store.reading():
+    with context.store() as store, temporary_folder() as workspace, store.reading():
         newest = [_newest(store, name, Path(workspace)) for name in registry.entry_names(store)]
         shown = {*newest, *(versions.by_id(store).values() if all_versions else ())}
         retired, games = participation.retired_names(store), participation.games_played(store)
@@ -86,7 +86,7 @@ def _entry_name(store: Store, name: str) -> str:
 
 def logs(context: Context, text: str, tournament: Named = None) -> list[BotLog]:
     """One for each of its versions that played in the tournaments, by default its latest. None if it never played."""
-    with context.store() as store, TemporaryDirectory(prefix="arena-") as workspace:
+    with context.store() as store, temporary_folder() as workspace:
         meant = registry.versions_meant(store, text, Path(workspace))
         entered = {version: participation.tournaments_of(store, version.id) for version in meant}
         played = sorted({number for numbers in entered.values() for number in numbers})

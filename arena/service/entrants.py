@@ -15,6 +15,7 @@ from arena.bots.intake import Submission, stage
 from arena.bots.manifest import MANIFEST
 from arena.bots.parameters import split
 from arena.bots.registry import Entrant
+from arena.bots.runtime.temporary import temporary_folder
 from arena.errors import ArenaError, DamagedSourceError, InputError, StoppedError
 from arena.referee.conditions import Conditions
 from arena.service.context import Context
@@ -80,7 +81,7 @@ def enter(
 
     The first `needed` of them must build, by default all. Any other that fails is left out.
     """
-    with TemporaryDirectory(prefix="arena-") as workspace:
+    with temporary_folder() as workspace:
         with context.store() as store:
             found = find(store, Path(workspace))
         if ladder:
@@ -146,7 +147,7 @@ def _warn_of_edits(context: Context, bots: Sequence[Entrant], workspace: Path) -
 
 def make_ready(context: Context, text: str, settings: Settings) -> ReadyBot:
     """Find, freeze and build any BOT. Raises BuildError."""
-    with TemporaryDirectory(prefix="arena-") as workspace, context.store() as store:
+    with temporary_folder() as workspace, context.store() as store:
         (bot,) = find_players(context, store, [text], Path(workspace))
         conditions = local_conditions(context, settings, [bot])
         context.home.create()

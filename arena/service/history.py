@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from arena.analysis.export import ExportedGame as ExportedGame
 from arena.analysis.export import export_games
 from arena.bots import registry
 from arena.bots.manifest import normal_name
+from arena.bots.runtime.temporary import temporary_folder
 from arena.errors import InputError
 from arena.service import visibility
 from arena.service.context import Context
@@ -105,7 +105,7 @@ def games(
 
 def _versions(store: Store, text: str) -> set[int]:
     """`name@version` or a path means just that. A bot's or a team's name means all that the team has entered."""
-    with TemporaryDirectory(prefix="arena-") as workspace:
+    with temporary_folder() as workspace:
         meant = registry.versions_meant(store, text, Path(workspace))
     whole = {one.team for one in meant if one.team and not one.base and one.name == normal_name(text)}
     return {one.id for one in meant} | {one.id for team in whole for one in versions.of_team(store, team)}

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from arena.analysis.style import Play, Style, style
 from arena.bots import registry
+from arena.bots.runtime.temporary import temporary_folder
 from arena.errors import InputError
 from arena.rules.presets import Rules
 from arena.service.context import Context
@@ -48,7 +48,7 @@ def stats(
 
 def _version(store: Store, text: str, chosen: list[Tournament]) -> Version:
     """The version that played last in these tournaments, if any is given, and else the newest."""
-    with TemporaryDirectory(prefix="arena-") as workspace:
+    with temporary_folder() as workspace:
         meant = registry.versions_meant(store, text, Path(workspace), unedited=True)
     if not meant and text.partition("@")[0] in registry.house_names():
         raise InputError(f"{text} has not played here yet. Try: arena tournament")

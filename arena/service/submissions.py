@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from arena.bots import registry
 from arena.bots.build import unsubmitted
@@ -18,6 +17,7 @@ from arena.bots.intake.batch import Arrival
 from arena.bots.intake.classes import split_class
 from arena.bots.intake.staging import received_at
 from arena.bots.manifest import checked_name
+from arena.bots.runtime.temporary import temporary_folder
 from arena.errors import BuildError, InputError, StoppedError
 from arena.home import expanded
 from arena.referee.conditions import Conditions
@@ -78,7 +78,7 @@ def submit(
     if due is not None and not whole_class:
         raise InputError("--due is for a class's download, which says when each was sent. Add --all.")
     deadline = None if due is None else batches.parse_due(due)
-    with TemporaryDirectory(prefix="arena-") as workspace:
+    with temporary_folder() as workspace:
         with context.store() as store:
             given = (
                 None if team is None else teams.get(store, team) if isinstance(team, int) else find_team(store, team)

@@ -206,6 +206,7 @@ class BuildCache:
 
         if built := integrity.check_build(folder):
             return built
+        self._remove_unfinished()
         with self._lock(folder.name).take(stop=stop):
             if built := integrity.check_build(folder):
                 return built
@@ -221,6 +222,14 @@ class BuildCache:
             except BaseException:
                 folders.remove(folder)
                 raise
+
+    def _remove_unfinished(self) -> None:
+        """What killed commands left half built. A build in progress holds its lock, and a finished one has a record."""
+        for folder in self.root.glob(f"builds/*-{'[0-9a-f]' * 16}"):
+            if not integrity.record_of(folder).exists():
+                with self._lock(folder.name) as lock:
+                    if lock.try_to_take() and not integrity.record_of(folder).exists():
+                        folders.remove(folder)
 
     def _folders_of(self, version: Version, conditions: Conditions) -> list[Path]:
         """Where its build may be: one that was made for these surroundings, and then the one that was accepted."""

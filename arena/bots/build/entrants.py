@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Event
 
 from arena.bots import trust
@@ -11,6 +10,7 @@ from arena.bots.build.cache import BuildCache, BuiltBot
 from arena.bots.intake import Submission, stage
 from arena.bots.registry import SAMPLES, Entrant
 from arena.bots.runtime import sandbox
+from arena.bots.runtime.temporary import temporary_folder
 from arena.errors import ArenaError, BuildError
 from arena.machine import platform_name
 from arena.referee.conditions import Conditions
@@ -193,7 +193,7 @@ def _freeze(cache: BuildCache, entry: Entrant) -> None:
     if isinstance(entry, Submission):
         cache.freeze(entry.folder, entry.digest)
     elif entry.house and (SAMPLES / entry.name).is_dir() and not cache.has_source(entry.digest):
-        with TemporaryDirectory(prefix="arena-") as workspace:
+        with temporary_folder() as workspace:
             if (shipped := stage(SAMPLES / entry.name, Path(workspace))).digest == entry.digest:
                 cache.freeze(shipped.folder, entry.digest)
     cache.check_source(entry.digest, entry.name)

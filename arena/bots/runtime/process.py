@@ -5,11 +5,12 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from arena.bots.runtime.log import CappedLog
 from arena.bots.runtime.presence import Presence
+from arena.bots.runtime.temporary import temporary_folder
 from arena.bots.runtime.usage import ProcessTree
 from arena.errors import ArenaError
 
@@ -20,7 +21,7 @@ rm -rf -- "$1" || { chmod -R u+rwx "$1"; rm -rf -- "$1"; }
 """
 # Runs first inside the sandbox. The dot shows that the sandbox came up, so what follows is the bot's own doing.
 _PRELUDE = 'printf .; ulimit -c 0; { echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null; exec /bin/sh -c "$1"'
-_LONGEST_FOLDER = 60  # A socket's path must fit in about 100 bytes.
+_LONGEST_FOLDER = 56  # A socket's path must fit in about 100 bytes.
 
 
 class GuardedProcess:
@@ -29,7 +30,10 @@ class GuardedProcess:
     def __init__(self, log: CappedLog, home: Path) -> None:
         self._presence = Presence(home)
         base = tempfile.gettempdir()
-        self.workspace = Path(tempfile.mkdtemp(prefix="arena-", dir=base if len(base) < _LONGEST_FOLDER else "/tmp"))
+        self._held = ExitStack()
+        self.workspace = Path(
+            self._held.enter_context(temporary_folder(base if len(base) < _LONGEST_FOLDER else "/tmp"))
+        )
         self.tree: ProcessTree | None = None
         self.output = -1
         """The descriptor to watch, calling `pump` when it can be read."""
@@ -111,6 +115,7 @@ class GuardedProcess:
         assert self._guard.stdin is not None
         self._guard.stdin.close()
         self._guard.wait()
+        self._held.close()
         self._presence.leave()
 
     def _tell_guard(self, line: str) -> None:

@@ -8,10 +8,10 @@ import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from arena.bots.runtime import syscall_filter
 from arena.bots.runtime.sandbox_mounts import BOT, FROZEN, SCRATCH, Mounts, mount_options, system_folders
+from arena.bots.runtime.temporary import temporary_folder
 from arena.errors import ArenaError
 from arena.referee.conditions import Conditions
 
@@ -99,7 +99,7 @@ def abilities() -> Abilities:
         return Abilities("the sandbox needs Linux (run the contest on Linux or in WSL 2)")
     if not shutil.which("bwrap"):
         return Abilities("bubblewrap is not installed (on Debian or Ubuntu: sudo apt install bubblewrap)")
-    with TemporaryDirectory(prefix="arena-") as folder:
+    with temporary_folder() as folder:
         filtered = _filtered(Path(folder, "filter"), for_build=False) if syscall_filter.program(for_build=False) else []
         if filtered and not _failure([*filtered, *(part for trial in _OPTIONAL.values() for part in trial)]):
             return Abilities()

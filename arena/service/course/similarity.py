@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 from arena.bots import kits, registry
 from arena.bots.build.cache import BuildCache
@@ -15,6 +14,7 @@ from arena.bots.intake import Submission, stage
 from arena.bots.registry import Entrant
 from arena.bots.runtime.launch import LaunchedBot
 from arena.bots.runtime.log import CappedLog
+from arena.bots.runtime.temporary import temporary_folder
 from arena.course.likeness import ALIKE as ALIKE
 from arena.course.likeness import ALIKE_IF_PLAIN as ALIKE_IF_PLAIN
 from arena.course.likeness import can_be_judged, is_plain, likeness, limit
@@ -54,7 +54,7 @@ def similar(context: Context, settings: Settings, *, all_versions: bool = False)
     """Each team's entry is compared by play, and every version by content. With `all_versions`, every one by both."""
     rules = load_rules(settings.rules)
     asked = questions(rules)
-    with context.store() as store, TemporaryDirectory(prefix="arena-") as temporary:
+    with context.store() as store, temporary_folder() as temporary:
         workspace = Path(temporary)
         stored = [one for one in versions.by_id(store).values() if one.team and not (one.house or one.base)]
         if not stored:

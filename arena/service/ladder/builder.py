@@ -10,6 +10,7 @@ from typing import IO, NamedTuple
 
 from arena.bots.intake import naming, stage
 from arena.bots.runtime.log import append_to_file
+from arena.bots.runtime.temporary import temporary_folder
 from arena.errors import InputError, StoppedError
 from arena.service import submissions
 from arena.service.context import Context
@@ -74,7 +75,7 @@ class Builder:
 
     def _attempt(self, store: Store, one: StoredUpload) -> _Built:
         self._context.home.upload_log(one.id).unlink(missing_ok=True)
-        with TemporaryDirectory(prefix="arena-") as folder:
+        with temporary_folder() as folder:
             try:
                 built = self._build(store, one, Path(folder))
             except InputError as error:

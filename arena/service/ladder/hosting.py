@@ -6,12 +6,12 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Thread
 from time import monotonic
 
 from arena.bots import registry
 from arena.bots.runtime import sandbox
+from arena.bots.runtime.temporary import temporary_folder
 from arena.errors import ArenaError, InputError
 from arena.service.context import Context
 from arena.service.executors import IdleWorkers, Machines
@@ -59,7 +59,7 @@ def ladder_settings(settings: Settings) -> Settings:
 
 def prepare(context: Context, terms: LadderTerms) -> Ladder:
     """Store the terms and enter the house bots."""
-    with context.store(create=True) as store, TemporaryDirectory(prefix="arena-") as workspace:
+    with context.store(create=True) as store, temporary_folder() as workspace:
         keep_terms(store, terms)
         for name in set(registry.house_names()) & set(registry.active_names(store)):
             registry.admit(store, registry.find(store, name, Path(workspace)), ladder=True)

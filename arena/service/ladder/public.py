@@ -3,10 +3,10 @@
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from arena.bots import kits
 from arena.bots.kits import LANGUAGES as LANGUAGES
+from arena.bots.runtime.temporary import temporary_folder
 from arena.service.context import Context
 from arena.service.ladder.refusals import NotFoundError
 from arena.service.ladder.table import table_in
@@ -93,6 +93,6 @@ def kit_archive(language: str) -> bytes:
     """A zip of the folder that `arena new mybot` would make."""
     if language not in LANGUAGES:
         raise NotFoundError(f"The starter kits are: {', '.join(LANGUAGES)}.")
-    with TemporaryDirectory(prefix="arena-") as folder:
+    with temporary_folder() as folder:
         kits.create(kits.kit(language), Path(folder, "mybot"))
         return Path(shutil.make_archive(f"{folder}/kit", "zip", folder, "mybot")).read_bytes()

@@ -53,10 +53,9 @@ def test_a_cache_belongs_to_a_team_whatever_its_bot_is_called(tmp_path):
 
 @needs_sandbox
 def test_a_build_is_keyed_by_its_sandbox_and_its_network_and_stays_where_it_ran(tmp_path):
-    confined = {"sandboxed": True, "builds_confined": True}
-    modes = [{}, {"sandboxed": True}, confined, confined | {"build_credentials": True}, {}]
+    modes = [{}, {"sandboxed": True}, {"sandboxed": True, "build_credentials": True}, {}]
     folders = [build(tmp_path / "home", "pwd -P >>place", **mode) for mode in modes]
-    assert len(set(folders)) == 4
+    assert len(set(folders)) == 3
     assert [(folder / "place").read_text() for folder in folders[:2]] == [f"{folders[0].resolve()}\n", "/bot\n"]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.bots.build.network.rule import NetworkRule, checked_places
+from arena.bots.build.network.rule import NetworkRule, checked_places, places_in
 from arena.errors import InputError
 
 PUBLIC, PUBLIC_6 = "11.22.33.44", "2a00:1111::1"
@@ -88,3 +88,26 @@ def test_hosts_are_read_as_people_type_them(typed):
 def test_what_is_no_host_is_refused(typed):
     with pytest.raises(InputError, match="--build-hosts"):
         checked_places("--build-hosts", typed)
+
+
+def test_an_index_at_a_private_address_opens_that_address_and_port_alone():
+    addresses = {"index.example:443": ["10.0.0.1"], "cloud.example:443": ["169.254.0.1"]}
+    mirrored = NetworkRule(indexes=addresses.keys, resolve=addresses.get)
+    assert mirrored.refusal("files.example", 443, ["10.0.0.1"]) is None
+    assert "private" in mirrored.refusal("index.example", 22, ["10.0.0.1"])
+    assert "private" in mirrored.refusal("files.example", 443, ["10.0.0.1", "10.0.0.2"])
+    assert "link-local" in mirrored.refusal("cloud.example", 443, ["169.254.0.1"])
+    narrowed = NetworkRule(hosts="other.example", indexes=addresses.keys, resolve=addresses.get)
+    assert "--build-hosts" in narrowed.refusal("index.example", 443, ["10.0.0.1"])
+
+
+def test_a_web_address_names_one_host_and_port():
+    text = "https://ann:p@A.example/x,direct|sparse+http://[::1]:81/ http://b.example http://*.example http://c:x /opt"
+    assert places_in(text) == {"a.example:443", "[::1]:81", "b.example:80"}
+
+
+def test_a_named_index_is_a_mirror_and_lets_no_other_name_be_looked_up():
+    narrowed = NetworkRule(hosts="other.example", named=["10.0.0.1:3141"])
+    assert narrowed.may_look_up("10.0.0.1", 3141) and narrowed.refusal("10.0.0.1", 3141, ["10.0.0.1"]) is None
+    assert narrowed.refusal("10.0.0.1", 80, ["10.0.0.1"])
+    assert not narrowed.may_look_up("message.example", 3141)

@@ -1,1 +1,1 @@
-"""The network of a confined build: a proxy, the rule that it applies, and package settings without passwords."""
+"""What a build may download: this machine's package settings without their passwords, a proxy, and its rule."""

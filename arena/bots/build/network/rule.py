@@ -1,7 +1,7 @@
 """Which hosts and addresses a confined build may reach. Nothing here touches the network."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
@@ -69,10 +69,42 @@ def checked_places(flag: str, value: object) -> str:
     return ",".join(sorted(places))
 
 
-class NetworkRule:
-    """With no `hosts`, every public address may be reached, except this machine's `own`."""
+def places_in(text: str) -> set[str]:
+    """The one host and port of each web address in `text`."""
+    places = set()
+    for address in re.findall(r"https?://[^\s,|]+", text, re.IGNORECASE):
+        with suppress(ValueError):
+            url = urlsplit(address)
+            place = place_of(url.hostname or "", url.port or (443 if url.scheme == "https" else 80))
+            if "*" not in place and HostEntry.parse(place):
+                places.add(place)
+    return places
 
-    def __init__(self, mirrors: str = "", hosts: str = "", own: Collection[str] = ()) -> None:
+
+def place_of(host: str, port: int) -> str:
+    return _joined(host.lower().rstrip("."), port)
+
+
+class NetworkRule:
+    """With no `hosts`, every public address may be reached, except this machine's `own`.
+
+    The indexes that this machine's settings have `named` count as mirrors. `indexes` gives those and the tools' own,
+    each as a host and port, and `resolve` gives one's addresses. A network that mirrors the public indexes gives them
+    private addresses, and serves their files there under other names, so any name may lead to those.
+    """
+
+    def __init__(
+        self,
+        mirrors: str = "",
+        hosts: str = "",
+        own: Collection[str] = (),
+        named: Collection[str] = (),
+        indexes: Callable[[], Iterable[str]] = tuple,
+        resolve: Callable[[str], Iterable[str]] = lambda place: (),
+    ) -> None:
+        self._named = named
+        self._resolve = resolve
+        self._indexes = indexes
         self._mirrors = [HostEntry.parse(text) for text in mirrors.split(",") if text]
         self._hosts = [HostEntry.parse(text) for text in hosts.split(",") if text]
         self._own = set(map(_plain, own))
@@ -84,15 +116,26 @@ class NetworkRule:
         for address in found or [None]:
             if address is not None and address.is_link_local:  # A cloud machine is handed its keys there.
                 return f"{shown}, which is a link-local address"
-            if any(place.covers(name, port, address) for place in self._mirrors):
+            if place_of(host, port) in self._named or any(place.covers(name, port, address) for place in self._mirrors):
                 continue
             if self._hosts and not any(place.covers(name, port, address) for place in self._hosts):
                 return f"{shown}, which --build-hosts does not list"
-            if address is None and not self._hosts:
-                return f"{shown}, which has no address that can be checked"
-            if address is not None and (address in self._own or not _is_public(address)):
+            if address is None and not self._hosts and place_of(host, port) not in self._indexes():
+                return (
+                    f"{shown}, which has no address that can be checked (the organiser's --build-mirror can allow it)"
+                )
+            if address is not None and self._is_private(address) and not self.is_private_index(str(address), port):
                 return f"{shown}, which is private or on this machine (the organiser's --build-mirror can allow it)"
         return None
+
+    def is_private_index(self, address: str, port: int) -> bool:
+        """A public address says nothing, since one that serves an index may serve many other sites."""
+        wanted = _plain(address)
+        on_that_port = (place for place in self._indexes() if place.endswith(f":{port}"))
+        return self._is_private(wanted) and any(wanted in map(_plain, self._resolve(place)) for place in on_that_port)
+
+    def _is_private(self, address: IPv4Address | IPv6Address) -> bool:
+        return address in self._own or not _is_public(address)
 
     def may_look_up(self, host: str, port: int) -> bool:
         """False if the name alone rules it out. Even asking for its address would carry a message outside."""
