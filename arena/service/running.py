@@ -10,6 +10,7 @@ from arena.referee.dealing import new_secret
 from arena.service.attaching import invite
 from arena.service.context import Context
 from arena.service.executors import Machines
+from arena.service.revealed_secrets import check_secret
 from arena.service.settings import DEFAULT_GAMES, Settings, load_rules
 from arena.service.updates import PlayBegan, PlayEnded, Progress
 from arena.store import locks, tournaments, verdicts
@@ -38,7 +39,9 @@ def begin(
     }
     with context.store(create=True) as store:
         with store.writing():
-            tournament = tournaments.create(store, Terms(**usual | terms), pairings)
+            chosen = Terms(**usual | terms)
+            check_secret(store, chosen, pairings)
+            tournament = tournaments.create(store, chosen, pairings)
             lock = locks.claim(store.home, tournament.id)
         with lock:
             yield store, tournament

@@ -164,6 +164,11 @@ def newest_rated(store: Store) -> Tournament | None:
     return next(select(store, "WHERE rated > 0 ORDER BY id DESC LIMIT 1"), None)
 
 
+def first_to_reveal(store: Store, secret: bytes) -> Tournament | None:
+    """The first that finished with this secret, of any kind, void or not."""
+    return next(select(store, "WHERE secret = ? AND finished_at IS NOT NULL ORDER BY finished_at, id", secret), None)
+
+
 def in_pool(store: Store, rule_set: int, start: int = 0) -> list[Tournament]:
     """From the id `start` on, oldest first."""
     return list(select(store, "WHERE id >= ? AND rule_set = ? ORDER BY id", start, rule_set))
