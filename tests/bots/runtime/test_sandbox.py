@@ -114,7 +114,7 @@ def test_a_missing_sandbox_is_said_once_or_refused(arena, tmp_path):
     (tmp_path / "bin" / "bwrap").chmod(0o755)
     arena.env["PATH"] = f"{tmp_path / 'bin'}:{os.environ['PATH']}"
     match = ("match", "simple", "random", "--games", 2, "--rules", "first-to-knock", "--jobs", 1)
-    assert "sandbox is required" in arena(*match, "--sandbox", "require", code=1).stderr
+    assert "sandbox and its filter are required" in arena(*match, "--sandbox", "require", code=1).stderr
     assert not arena.home.exists()
     assert arena(*match).stderr.count("bots can read and change your files") == 1
     assert arena.json("tournaments")[0]["sandboxed"] is False
