@@ -9,36 +9,35 @@ from pathlib import Path
 from threading import Event
 from typing import Any, Literal, Self, overload
 
+from arena.backup import back_up
+from arena.bots import listing as bot_list
+from arena.bots.listing import BotRow
+from arena.context import Context, Progress, Update
+from arena.course import roster, similarity, submissions
+from arena.course.report import Report, report
+from arena.course.roster import RosterRow
+from arena.course.similarity import SimilarPair
+from arena.course.submissions import SubmitResult
 from arena.errors import ArenaError, BuildError, InputError, NoStoreError, StoppedError, SubmissionError
 from arena.home import Home, expanded
+from arena.ladder import members
+from arena.ladder.members import Invitation
+from arena.results import corrections, history, standings_table
+from arena.results.corrections import AuditRow, Correction
+from arena.results.export.tables import flat_table
+from arena.results.history import ExportedGame, TournamentRow
+from arena.results.ratings import table as ratings
+from arena.results.ratings.table import Rating
+from arena.results.standings_table import StandingsRow
 from arena.rules import Rules
-from arena.service import bots as bot_list
-from arena.service import comparisons, corrections, history, matches, ratings, resuming, standings, submissions
-from arena.service.bots import BotRow
-from arena.service.comparisons import ComparisonResult, Verdict
-from arena.service.contest_file import settings_for
-from arena.service.context import Context
-from arena.service.corrections import AuditRow, Correction
-from arena.service.course import roster, similarity
-from arena.service.course.report import Report, report
-from arena.service.course.roster import RosterRow
-from arena.service.course.similarity import SimilarPair
-from arena.service.executors import IdleWorkers
-from arena.service.flat_exports import flat_table
-from arena.service.gauntlet import play_gauntlet
-from arena.service.history import ExportedGame, TournamentRow
-from arena.service.ladder import members
-from arena.service.ladder.backup import back_up
-from arena.service.ladder.members import Invitation
-from arena.service.matches import MatchResult
-from arena.service.ratings import Rating
-from arena.service.settings import Settings
-from arena.service.standings import StandingsRow
-from arena.service.submissions import SubmitResult
-from arena.service.tournaments import TournamentResult, play_tournament
-from arena.service.tuning import tuner
-from arena.service.tuning.tuner import TuningResult
-from arena.service.updates import Progress, Update
+from arena.runs import comparisons, matches, resuming
+from arena.runs.comparisons import ComparisonResult, Verdict
+from arena.runs.machines import IdleWorkers
+from arena.runs.matches import MatchResult
+from arena.runs.tournaments import TournamentResult, play_gauntlet, play_tournament
+from arena.runs.tuning import tuner
+from arena.runs.tuning.tuner import TuningResult
+from arena.settings import Settings, settings_for
 
 __all__ = ["Arena", "ArenaError", "BuildError", "InputError", "NoStoreError", "StoppedError", "SubmissionError"]
 
@@ -166,7 +165,7 @@ class Arena:
 
     def standings(self, tournament: Rounds = None, *, alone: bool = False, luck: bool = False) -> list[StandingsRow]:
         """Win rates with their intervals, by default of the newest round robin. Several are combined by team."""
-        table = standings.standings(Context(self._home), tournament, alone=alone, luck=luck)
+        table = standings_table.standings(Context(self._home), tournament, alone=alone, luck=luck)
         return table.rows if table else []
 
     def bots(self, *, all: bool = False) -> list[BotRow]:

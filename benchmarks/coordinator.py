@@ -20,13 +20,13 @@ from arena.home import Home
 from arena.referee.conditions import Conditions
 from arena.referee.dealing import new_secret
 from arena.rules.presets import PRESETS
+from arena.runs.cluster import dask_client, worker_agent
+from arena.runs.cluster.executor import ClusterExecutor, bots_to_run
+from arena.runs.playing.coordinator import Coordinator
+from arena.runs.scheduling import pairings
 from arena.store import tournaments
 from arena.store.database import Store
 from arena.store.tournaments import Terms
-from arena.tournament import pairings
-from arena.tournament.cluster import dask_client, worker_agent
-from arena.tournament.cluster.executor import ClusterExecutor, bots_to_run
-from arena.tournament.coordinator import Coordinator
 from tests.cluster import Cluster, Node
 from tests.harness import wait_for
 

@@ -1,4 +1,4 @@
-"""Fits the weights of arena.ratings.luck, on deals that no other study uses: `python -m benchmarks.fit_luck`.
+"""Fits the weights of arena.statistics.luck, on deals that no other study uses: `python -m benchmarks.fit_luck`.
 
 Least squares, with a hand as the observation: the change in seat 0's chance of winning, on the hand's luck by each
 feature alone.

@@ -18,12 +18,11 @@ import psutil
 from arena.bots import registry
 from arena.bots.intake import stage
 from arena.bots.kits import KITS
-from arena.service.ladder import hosting, playing
-from arena.service.ladder.scheduler import Scheduler
-from arena.store import teams, versions
-from arena.store.ladder import rounds
-from arena.tournament.pairings import round_robin
-from arena.tournament.unit import Done, Played, Unit, WorkerEvent
+from arena.ladder import hosting, playing
+from arena.ladder.scheduler import Scheduler
+from arena.runs.playing.unit import Done, Played, Unit, WorkerEvent
+from arena.runs.scheduling.pairings import round_robin
+from arena.store import rounds, teams, versions
 from benchmarks.bench import Bench
 from tests.harness import Arena, sdk_bot, wait_for
 from tests.ladder.hosted import Server, accepted, archive, only_house_bot, serving

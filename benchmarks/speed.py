@@ -9,7 +9,7 @@ from statistics import median
 
 from arena import compiled
 from arena.bots import kits
-from arena.bots.build import toolchains
+from arena.bots.building import toolchains
 from benchmarks.bench import TERMS, Bench, timed
 from tests.harness import ROOT, Arena, field_of_bots
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 from statistics import fmean, median, variance
 
-from arena.analysis.luck import luck_of, points_of, without_luck
+from arena.results.luck import luck_of, points_of, without_luck
 from arena.rules import PRESETS
 from arena.statistics import intervals, leg_order
 from arena.statistics.leg_order import LegOrder

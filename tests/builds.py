@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from tempfile import mkdtemp
 
-from arena.bots.build.cache import BuildCache
+from arena.bots.building.cache import BuildCache
 from arena.bots.intake import content_hash
 from arena.referee.conditions import Conditions
 

@@ -7,19 +7,19 @@ from math import inf
 
 import pytest
 
-from arena.bots.build.cache import BuildCache
+from arena.bots.building.cache import BuildCache
 from arena.bots.intake import content_hash
 from arena.bots.registry import SAMPLES
 from arena.bots.runtime import sandbox
 from arena.bots.runtime.endpoint import Endpoint
 from arena.referee.conditions import Conditions
 from arena.rules import PRESETS
+from arena.runs.playing.play_unit import UnitPlay
+from arena.runs.playing.unit import Logged, Played, Unit
+from arena.runs.playing.worker import new_runner
+from arena.runs.scheduling.schedule import Run
 from arena.store.tournaments import Pairing
 from arena.store.versions import Version
-from arena.tournament.play_unit import UnitPlay
-from arena.tournament.schedule import Run
-from arena.tournament.unit import Logged, Played, Unit
-from arena.tournament.worker import new_runner
 
 needs_sandbox = pytest.mark.skipif(bool(sandbox.problem()) and not os.environ.get("CI"), reason=f"{sandbox.problem()}")
 with_and_without_sandbox = pytest.mark.parametrize("mode", [pytest.param("require", marks=needs_sandbox), "off"])

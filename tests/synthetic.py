@@ -11,20 +11,20 @@ from functools import cache
 from random import Random
 
 from arena.home import Home
-from arena.ratings import fold
 from arena.referee.conditions import Conditions
 from arena.referee.dealing import Deals, new_secret
 from arena.referee.records import GameRecord, pack_hands
+from arena.results.ratings import fold
 from arena.rules.game import Game
 from arena.rules.moves import DISCARD, DISCARDING, DRAW, KNOCK, OFFER, PASS, TAKE
 from arena.rules.presets import PRESETS, Rules
 from arena.rules.record import HandRecord
 from arena.rules.solver import least_deadwood
+from arena.runs.scheduling.pairings import round_robin
 from arena.store import games as stored_games
 from arena.store import tournaments, versions
 from arena.store.database import Store
 from arena.store.tournaments import Pairing, Terms
-from arena.tournament.pairings import round_robin
 
 _ROUNDS = 4
 _POOL_PAIRS = 24

@@ -20,7 +20,7 @@ from tests.harness import ROOT, Arena, sdk_bot, wait_for
 
 
 def workers():
-    return {one.pid for one in psutil.Process().children() if "arena.tournament.worker" in " ".join(_command(one))}
+    return {one.pid for one in psutil.Process().children() if "arena.runs.playing.worker" in " ".join(_command(one))}
 
 
 def _command(process):
@@ -145,6 +145,6 @@ def test_a_bad_argument_is_refused_before_anything_is_stored(arena, flags, messa
 
 def test_verbose_shows_the_log_of_the_command_and_of_its_workers(arena):
     done = arena("match", "simple", "random", "--games", 2, "--format", "json", "--verbose")
-    assert "arena.tournament.coordinator" in done.stderr and "arena.bots.runtime.launch" in done.stderr
+    assert "arena.runs.playing.coordinator" in done.stderr and "arena.bots.runtime.launch" in done.stderr
     assert done.stderr.count("Secret's hash") == 1 and len(json.loads(done.stdout)) == 2
     assert "DEBUG" in arena("--verbose", "bots").stderr and not arena("bots").stderr

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from arena import compiled
 from arena.bots import kits
-from arena.bots.build import toolchains
+from arena.bots.building import toolchains
 from arena.bots.runtime import sandbox
 from arena.bots.runtime.quota import machine_cores, machine_memory
 from arena.errors import ArenaError

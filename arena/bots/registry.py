@@ -7,7 +7,7 @@ from pathlib import Path
 
 import sample_bots
 from arena.bots import parameters
-from arena.bots.build.cache import BuildCache
+from arena.bots.building.cache import BuildCache
 from arena.bots.intake import Submission, stage
 from arena.bots.manifest import MANIFEST, normal_name, read_manifest
 from arena.bots.parameters import Parameters

@@ -11,7 +11,7 @@ from arena import __version__, compiled
 from arena.cli.options import CONTEST, SETTINGS, VERBOSE
 from arena.cli.output.console import show_log
 from arena.cli.output.progress import terminal_context
-from arena.service.contest_file import settings_for
+from arena.settings import settings_for
 
 PLAY, BOTS, RESULTS, COURSE, SETUP = "Play", "Bots", "Results", "Course", "Setup"
 LADDER = "Hosted ladder"

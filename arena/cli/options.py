@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from arena.service.settings import DEFAULT_GAMES, usual_limit
+from arena.settings import DEFAULT_GAMES, usual_limit
 
 _RUNNING, _LIMITS, _TEST, _ATTACHING = "Running", "Limits for each bot", "The test", "Attaching by hand"
 _BUILDS = "Builds"

@@ -1,1 +1,1 @@
-"""What a course needs beyond tournaments: its class list, and finding bots that play alike."""
+"""A course: its class list, platforms' downloads, copies, reports and grades."""

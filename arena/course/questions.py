@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from arena.background import run_async
-from arena.bots.check.positions import compete
-from arena.bots.check.prompter import Prompter, prompting
+from arena.bots.checks.positions import compete
+from arena.bots.checks.prompter import Prompter, prompting
 from arena.protocol.v1 import referee_pb2 as pb
 from arena.referee.client import Client
 from arena.referee.conditions import Conditions

@@ -140,7 +140,7 @@ CREATE TABLE ratings (
 """
 
 FORMAT_2 = """
--- outcome is the JSON of arena.analysis.comparison.Outcome.
+-- outcome is the JSON of arena.runs.verdict.Outcome.
 CREATE TABLE verdicts (tournament INTEGER PRIMARY KEY REFERENCES tournaments, outcome TEXT NOT NULL);
 
 -- entry is the version that plays for the team, and disqualified the reason, if it is.

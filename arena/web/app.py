@@ -10,14 +10,14 @@ from typing import Literal
 from flask import Flask, Response, current_app, request
 from werkzeug.exceptions import HTTPException
 
+from arena.context import Context
 from arena.errors import ArenaError
 from arena.home import Home
-from arena.service.context import Context
-from arena.service.site import bot, leaderboard, replay, tournament
-from arena.service.site.reader import NoSuchPageError, Site, open_site
-from arena.service.site.selection import Scope
-from arena.service.visibility import ORGANISER, Viewer
+from arena.results.visibility import ORGANISER, Viewer
 from arena.web.links import Links
+from arena.web.pages import bot, leaderboard, replay, tournament
+from arena.web.pages.reader import NoSuchPageError, Site, open_site
+from arena.web.pages.selection import Scope
 from arena.web.render import STATIC, ProblemPage, compile_templates, policy, render
 
 _log = logging.getLogger(__name__)

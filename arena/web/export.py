@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 from shutil import copyfile
 
+from arena.context import Context
 from arena.home import Home
-from arena.service.context import Context
-from arena.service.site import bot, leaderboard, replay, tournament
-from arena.service.site.edition import Edition, choose_edition
-from arena.service.site.reader import Site, open_site
-from arena.service.visibility import Viewer
+from arena.results.visibility import Viewer
 from arena.web import links
 from arena.web.folder import replacing
 from arena.web.links import Links
+from arena.web.pages import bot, leaderboard, replay, tournament
+from arena.web.pages.edition import Edition, choose_edition
+from arena.web.pages.reader import Site, open_site
 from arena.web.render import STATIC, render
 
 

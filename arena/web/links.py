@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlencode
 
-from arena.service.site.names import ShownBot
+from arena.web.pages.names import ShownBot
 
 HOME = ""
 TOURNAMENTS = "tournaments"

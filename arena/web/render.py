@@ -8,15 +8,15 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from arena import __version__
+from arena.results import visibility
 from arena.rules.explain import explain
-from arena.service import visibility
-from arena.service.site import bot, leaderboard, listing, replay, tournament
-from arena.service.site.edition import Edition
-from arena.service.site.names import ShownBot
-from arena.service.site.reader import Site
 from arena.text import whole_percent
 from arena.web import links
 from arena.web.links import Links
+from arena.web.pages import bot, leaderboard, listing, replay, tournament
+from arena.web.pages.edition import Edition
+from arena.web.pages.names import ShownBot
+from arena.web.pages.reader import Site
 from arena.web.replay import script_data, short_names
 from arena.web.scale import Scale
 

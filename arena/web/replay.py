@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from arena.analysis.replay import Arrangement, HandReplay, ReplayedMove, Showdown
+from arena.results.replays.steps import Arrangement, HandReplay, ReplayedMove, Showdown
+from arena.results.visibility import FAULT_WORDS
 from arena.rules.cards import format_cards
-from arena.service.site.replay import ReplayPage
-from arena.service.visibility import FAULT_WORDS
+from arena.web.pages.replay import ReplayPage
 
 _LONGEST, _KEPT = 40, 14
 

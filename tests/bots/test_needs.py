@@ -8,7 +8,7 @@ from arena.bots.manifest import read_manifest
 from arena.bots.needs import Needs
 from arena.errors import InputError
 from arena.referee.conditions import MIB, Conditions
-from arena.service.settings import Settings
+from arena.settings import Settings
 from tests.harness import sdk_bot
 
 GIB = 1024 * MIB

@@ -1,7 +1,7 @@
 import pytest
 
 from arena.bots import kits
-from arena.bots.build import toolchains
+from arena.bots.building import toolchains
 from arena.bots.manifest import read_manifest
 from arena.errors import ArenaError, InputError
 from tests.harness import ROOT

@@ -9,7 +9,7 @@ from arena import __version__, compiled
 from arena.cli import main
 from arena.rules import PRESETS
 from arena.rules.explain import explain
-from arena.service.settings import load_rules
+from arena.settings import load_rules
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-from arena.bots.build.cache import BuildCache
+from arena.bots.building.cache import BuildCache
 from arena.bots.intake import stage
 from arena.home import Home
 from arena.store import versions

@@ -6,10 +6,11 @@ from xml.etree import ElementTree
 import pytest
 
 from arena.cli.output import latex, plots
+from arena.context import Context
 from arena.errors import InputError
 from arena.home import Home
-from arena.service import ratings, standings
-from arena.service.context import Context
+from arena.results import standings_table
+from arena.results.ratings import table
 from tests.web import course
 
 
@@ -44,10 +45,10 @@ def test_a_name_cannot_run_a_latex_command():
 @pytest.mark.slow
 def test_figures_tell_bots_apart_and_say_what_they_leave_out(context, tmp_path):
     file = tmp_path / "figure.svg"
-    plots.plot_cross_table(file, standings.standings(context, course.FRIENDLY))
+    plots.plot_cross_table(file, standings_table.standings(context, course.FRIENDLY))
     assert all(f"alpha@{tag}" in drawn(file) for tag in ("0-b1b1b1", "0-b2b2b2", "1", "2"))
-    rules, rows = ratings.ratings(context, course.STAKES)
-    plots.plot_ratings(file, rows, "$x^$", ratings.left_out_of(context, rules))
+    rules, rows = table.ratings(context, course.STAKES)
+    plots.plot_ratings(file, rows, "$x^$", table.left_out_of(context, rules))
     assert all(text in drawn(file) for text in ("expert@1 (4 games, no rank)", "$x^$", "copycat, disqualified"))
 
 

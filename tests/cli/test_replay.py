@@ -6,12 +6,12 @@ from functools import partial
 
 import pytest
 
-from arena.analysis.export import export_games
 from arena.cli.output.replay import print_replay
+from arena.context import Context
 from arena.errors import InputError
 from arena.home import Home
-from arena.service import replays
-from arena.service.context import Context
+from arena.results.export.games import export_games
+from arena.results.replays import finding
 from arena.store import tournaments
 from arena.store.database import Store
 from tests.harness import ROOT, Arena, sdk_bot
@@ -40,7 +40,7 @@ def played(tmp_path_factory):
 
 @pytest.fixture
 def load(played):
-    return partial(replays.load, Context(Home(played[0].home)))
+    return partial(finding.load, Context(Home(played[0].home)))
 
 
 def place_of_forfeit(game):
@@ -136,4 +136,4 @@ def test_an_unfinished_tournament_keeps_its_cards(played, arena):
     source.close()
     copy.close()
     with pytest.raises(InputError, match=r"is unfinished.*arena resume 2"):
-        replays.load(Context(Home(arena.home)), 3)
+        finding.load(Context(Home(arena.home)), 3)

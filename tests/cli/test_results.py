@@ -7,16 +7,16 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from arena.analysis.export import export_games
 from arena.cli.app import app
 from arena.cli.commands import standings, stats, verify  # noqa: F401 (importing a command adds it)
 from arena.cli.output.tables import Format, print_table
 from arena.errors import ArenaError, InputError
 from arena.home import Home
-from arena.service.visibility import cards_shown
+from arena.results.export.games import export_games
+from arena.results.visibility import cards_shown
+from arena.runs.scheduling.pairings import round_robin
 from arena.store.database import Store
-from arena.tournament.pairings import round_robin
-from tests.analysis.contests import add, begin, bots, contest, played
+from tests.results.contests import add, begin, bots, contest, played
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from arena.api import Arena
 from arena.bots.intake import Submission
 from arena.bots.intake.batch import Arrival
 from arena.bots.intake.senders import GroupMember, Sender
+from arena.course import batches
 from arena.errors import InputError
 from arena.home import Home
-from arena.service.course import batches
 from arena.store import teams, versions
 from arena.store.database import Store
 from tests.uploads import write

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from arena.bots import kits
-from arena.bots.build import toolchains
+from arena.bots.building import toolchains
 from arena.bots.runtime import sandbox
 from tests.harness import ROOT, Arena, without_compiling
 

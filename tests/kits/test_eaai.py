@@ -11,7 +11,7 @@ import grpc
 import pytest
 
 from arena.bots import kits
-from arena.bots.build import toolchains
+from arena.bots.building import toolchains
 from arena.protocol.codec import METHOD, SERVICE
 from arena.protocol.v1 import referee_pb2 as pb
 from arena.rules import parse_cards

@@ -19,7 +19,7 @@ import grpc
 import pytest
 
 from arena.bots import kits
-from arena.bots.build.cache import BuildCache
+from arena.bots.building.cache import BuildCache
 from arena.bots.intake import stage
 from arena.bots.manifest import read_manifest
 from arena.bots.runtime import environment

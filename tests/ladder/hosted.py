@@ -9,9 +9,9 @@ from contextlib import contextmanager
 import httpx
 
 from arena.api import Arena as Library
+from arena.bots.listing import retire
+from arena.context import Context
 from arena.home import Home
-from arena.service.bots import retire
-from arena.service.context import Context
 from tests.harness import ROOT, Arena, wait_for
 
 SIMPLE = (ROOT / "sample_bots/simple/bot.py").read_text()

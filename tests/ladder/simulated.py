@@ -5,17 +5,16 @@ from itertools import count
 from random import Random
 from statistics import NormalDist
 
+from arena.context import Context
 from arena.home import Home
-from arena.ratings import fold
+from arena.ladder import members, playing, table
+from arena.ladder.hosting import Ladder
+from arena.ladder.planning import next_round
+from arena.ladder.terms import LadderTerms, Quotas, keep_terms
 from arena.referee.records import GameRecord
-from arena.service.context import Context
-from arena.service.ladder import members, playing, table
-from arena.service.ladder.hosting import Ladder
-from arena.service.ladder.planning import next_round
-from arena.service.ladder.terms import LadderTerms, Quotas, keep_terms
-from arena.store import games, teams, tournaments, versions
-from arena.store.ladder import season
-from arena.tournament.pairings import round_robin
+from arena.results.ratings import fold
+from arena.runs.scheduling.pairings import round_robin
+from arena.store import games, season, teams, tournaments, versions
 
 BARE = GameRecord(0, 0, 0, 0, "played", "", (0, 0), (0, 0), 0, (0, 0), (0, 0), b"")
 

@@ -10,13 +10,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from arena.context import Context
 from arena.home import Home
+from arena.ladder import challenges, members, playing, season, uploads
 from arena.referee.records import pack_hands
-from arena.service.context import Context
-from arena.service.ladder import challenges, members, playing, season, uploads
+from arena.runs.scheduling.pairings import round_robin
 from arena.store import tournaments, versions
-from arena.store.ladder import uploads as stored_uploads
-from arena.tournament.pairings import round_robin
+from arena.store import uploads as stored_uploads
 from arena.web.ladder.app import create_ladder_app
 from tests import synthetic
 from tests.ladder.simulated import Simulation

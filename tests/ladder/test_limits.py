@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import pytest
 
+from arena import backup
 from arena.errors import InputError
-from arena.service import corrections, history, replays
-from arena.service.ladder import backup, disk, members, season, terms
-from arena.service.ladder.final import play_final
-from arena.service.settings import Settings
-from arena.store import tournaments
-from arena.store.ladder import season as stored_season
-from arena.store.ladder import uploads
+from arena.ladder import disk, members, season, terms
+from arena.ladder.final import play_final
+from arena.results import corrections, history
+from arena.results.replays import finding
+from arena.settings import Settings
+from arena.store import season as stored_season
+from arena.store import tournaments, uploads
 from arena.web.ladder.app import create_ladder_app
 from tests.ladder.simulated import BARE, Simulation
 
@@ -183,7 +184,7 @@ def test_the_oldest_replays_are_pruned_first_and_no_result_ever(ladder):
     fits, pruned = fits_in(size - 300_000)
     assert fits and pruned[0] and not pruned[-1] and pruned == sorted(pruned, reverse=True)
     with pytest.raises(InputError, match="deleted"):
-        replays.load(ladder.context, 1)
+        finding.load(ladder.context, 1)
     refused(ladder.call("GET", "games/1"), 404, "deleted")
     assert "deleted" in ladder.client.get("/games/1").text
     assert fits_in(1000) == (False, [True] * len(pruned))

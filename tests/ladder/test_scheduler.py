@@ -7,8 +7,8 @@ from threading import Event, Thread
 import pytest
 
 from arena.errors import ArenaError, StoppedError
-from arena.service.ladder import challenges, season
-from arena.service.ladder import scheduler as scheduling
+from arena.ladder import challenges, season
+from arena.ladder import scheduler as scheduling
 from arena.store import tournaments
 from tests.harness import wait_for
 from tests.ladder.simulated import Simulation

@@ -5,12 +5,12 @@ from statistics import NormalDist, correlation, mean
 
 import pytest
 
-from arena.ratings.fit import fit
-from arena.ratings.skill import ENVIRONMENT
-from arena.service import corrections
-from arena.service.ladder import playing, team
-from arena.service.ladder.final import play_final
-from arena.service.settings import Settings
+from arena.ladder import playing, team
+from arena.ladder.final import play_final
+from arena.results import corrections
+from arena.results.ratings.fit import fit
+from arena.results.ratings.skill import ENVIRONMENT
+from arena.settings import Settings
 from tests.ladder.simulated import Simulation
 
 

@@ -3,7 +3,7 @@ from statistics import fmean, stdev, variance
 
 import pytest
 
-from arena.analysis.luck import luck_of, points_of, without_luck
+from arena.results.luck import luck_of, points_of, without_luck
 from arena.rules import PRESETS, parse_cards
 from arena.rules.moves import DRAW, PASS
 from arena.rules.record import HandRecord

@@ -9,17 +9,17 @@ from random import Random
 import pytest
 
 from arena.api import Arena as Library
+from arena.context import Context
 from arena.errors import ArenaError, InputError
 from arena.home import Home
-from arena.service import replays
-from arena.service.context import Context
+from arena.results.replays import finding
+from arena.runs.scheduling.pairings import round_robin
 from arena.store import versions
 from arena.store.database import Store, StoreError
 from arena.text import read_toml
-from arena.tournament.pairings import round_robin
-from tests.analysis.contests import add, begin, bots, played
 from tests.duel import needs_sandbox
 from tests.harness import Arena
+from tests.results.contests import add, begin, bots, played
 
 
 def fill(store):
@@ -82,7 +82,7 @@ def test_commands_name_a_damaged_game(arena, home):
     edit(home, "UPDATE records SET hands = substr(hands, 1, 30) WHERE id = 3")
     for command in (["export"], ["replay", 3], ["standings", "--luck"]):
         assert "damaged: the hands of game 3, in tournament 1" in arena(*command, code=1).stderr
-    assert replays.load(Context(home), 1).replay.hands
+    assert finding.load(Context(home), 1).replay.hands
 
 
 @pytest.mark.parametrize("checksum", [True, False], ids=["format 2", "format 1"])
@@ -102,7 +102,7 @@ def test_no_damage_to_a_record_gives_another_error(home, checksum):
         with suppress(StoreError):
             list(Library(home.root).games())
         try:
-            replays.load(Context(home), 1)
+            finding.load(Context(home), 1)
         except StoreError as error:
             found += "game 1" in str(error)
     assert found >= len(damaged) * (1 if checksum else 0.8)

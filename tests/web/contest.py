@@ -10,15 +10,15 @@ from urllib.parse import urljoin, urlsplit
 
 from werkzeug.serving import make_server
 
-from arena.ratings import fold
 from arena.referee.conditions import Conditions
 from arena.referee.dealing import Deals, new_secret
 from arena.referee.records import Fault
+from arena.results.ratings import fold
 from arena.rules.presets import PRESETS
+from arena.runs.scheduling.pairings import head_to_head, round_robin
 from arena.store import browse, games, tournaments, versions
 from arena.store.database import Store
 from arena.store.tournaments import Terms
-from arena.tournament.pairings import head_to_head, round_robin
 from tests.synthetic import forfeited, play
 
 MARKUP = "<img src=x onerror=alert(1)>\"'&amp;"

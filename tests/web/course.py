@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from arena.context import Context
 from arena.home import Home
 from arena.referee.dealing import new_secret
+from arena.results import corrections
 from arena.rules.presets import PRESETS
-from arena.service import corrections
-from arena.service.context import Context
+from arena.runs.scheduling.pairings import head_to_head, round_robin
 from arena.store import teams, versions
 from arena.store.database import Store
-from arena.tournament.pairings import head_to_head, round_robin
 from tests.synthetic import forfeited
 from tests.web.contest import hold
 

@@ -10,9 +10,9 @@ from arena.rules.moves import BIG_GIN, DISCARD, DISCARDING, DRAW, KNOCK, OFFER, 
 from arena.rules.presets import PRESETS
 from arena.rules.record import HandRecord
 from arena.rules.solver import least_deadwood
+from arena.runs.scheduling.pairings import head_to_head
 from arena.store import versions
 from arena.store.database import Store
-from arena.tournament.pairings import head_to_head
 from tests.web.contest import hold
 
 RULE_SETS = (

@@ -8,14 +8,14 @@ from itertools import combinations
 
 import pytest
 
-from arena.service.site import listing, names
-from arena.service.site.reader import Site
-from arena.service.visibility import Viewer
+from arena.results.visibility import Viewer
 from arena.store import games, tournaments
 from arena.store.database import Store
 from arena.store.versions import Version
 from arena.web.app import create_app
 from arena.web.export import export
+from arena.web.pages import listing, names
+from arena.web.pages.reader import Site
 from tests.web.contest import HOUSE_RULES, ROUND_ROBIN, Html, crawl
 
 

@@ -6,8 +6,8 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from arena.analysis.replay import replay_game
 from arena.home import Home
+from arena.results.replays.steps import replay_game
 from arena.store import games, tournaments
 from arena.store.database import Store
 from arena.web.app import create_app

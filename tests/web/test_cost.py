@@ -5,11 +5,11 @@ import re
 import pytest
 
 from arena.home import Home
-from arena.service.site import selection
+from arena.runs.scheduling.pairings import round_robin
 from arena.store import tallies, versions
 from arena.store.database import Store
-from arena.tournament.pairings import round_robin
 from arena.web.app import create_app
+from arena.web.pages import selection
 from tests.web.contest import hold, listed, words
 
 PATHS = (

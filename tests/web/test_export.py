@@ -9,13 +9,13 @@ import pytest
 
 from arena.errors import InputError
 from arena.home import Home
-from arena.service.site import edition, tournament
-from arena.service.visibility import Viewer
+from arena.results.visibility import Viewer
+from arena.runs.scheduling.pairings import round_robin
 from arena.store import versions
 from arena.store.database import Store
-from arena.tournament.pairings import round_robin
 from arena.web.export import export, write_replays
 from arena.web.folder import MANIFEST, replacing
+from arena.web.pages import edition, tournament
 from tests.synthetic import fill
 from tests.web.contest import addresses, hold, words
 

@@ -8,9 +8,9 @@ from urllib.parse import urldefrag, urljoin
 import pytest
 
 from arena.api import Arena
-from arena.service import stats
-from arena.service.context import Context
-from arena.service.visibility import Viewer
+from arena.context import Context
+from arena.results import style
+from arena.results.visibility import Viewer
 from arena.store import games, tournaments
 from arena.store.database import Store
 from arena.web.app import create_app
@@ -93,7 +93,7 @@ def test_self_play_counts_once_and_wins_nothing(term, client, played):
     own = [game.id for game in played.values() if game.tournament == SELF_PLAY]
     assert listed(client, f"/bots/{NEW}/unrated/1?opponent={NEW}") == own
     assert "Games8" in said(client.get(f"/bots/{NEW}/unrated/1").text)
-    _, (figures,) = stats.stats(Context(term), f"{PREFIX}alpha@2", SELF_PLAY)
+    _, (figures,) = style.stats(Context(term), f"{PREFIX}alpha@2", SELF_PLAY)
     assert (figures.games, figures.winnings) == (len(own), 0)
 
 

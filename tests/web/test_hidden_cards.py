@@ -5,11 +5,11 @@ import re
 import pytest
 
 from arena.cli.output.replay import print_replay
+from arena.context import Context
 from arena.home import Home
 from arena.referee.records import FAULTS
+from arena.results.replays import finding
 from arena.rules.scoring import OUTCOMES
-from arena.service import replays
-from arena.service.context import Context
 from arena.web.app import create_app
 from tests.harness import sdk_bot
 from tests.web import endings
@@ -57,7 +57,7 @@ def played(tmp_path_factory):
 
 def test_the_games_have_every_ending_and_every_deciding_rule(played):
     home, accounts = played
-    stories = [replays.load(Context(home), game).replay for game in accounts]
+    stories = [finding.load(Context(home), game).replay for game in accounts]
     showdowns = [hand.showdown for story in stories for hand in story.hands if hand.showdown]
     assert {story.ending for story in stories} == {"played", "capped", *FAULTS}
     assert {one.outcome for one in showdowns} == set(OUTCOMES)
@@ -69,7 +69,7 @@ def test_the_games_have_every_ending_and_every_deciding_rule(played):
 def test_the_terminal_shows_a_seat_the_cards_that_it_saw_and_no_other(played, capsys):
     home, accounts = played
     for game, account in accounts.items():
-        found = replays.load(Context(home), game)
+        found = finding.load(Context(home), game)
         for number, seen in enumerate(account.seen, 1):
             for seat in (0, 1):
                 print_replay(found, seat, number)
@@ -100,7 +100,7 @@ def test_no_frame_of_a_seats_view_holds_a_card_that_it_had_not_seen(played, page
 def test_a_real_bots_fault_is_worded_for_itself_and_not_for_the_winner(arena, page, fault):
     bot = arena.bot("leaky", sdk_bot(f"if view.decision is Decision.DISCARD: {fault}"))
     arena("match", bot, "simple", "--games", 2, "--jobs", 1, "--seed", "leak")
-    story = replays.load(Context(Home(arena.home)), 1).replay
+    story = finding.load(Context(Home(arena.home)), 1).replay
     loser, holding = story.forfeit.seat, story.hands[-1].moves[-1].after.holdings[story.forfeit.seat]
     hidden = set(map(str, holding.cards)) - set(map(str, holding.known))
     assert cards_in(story.forfeit.reason) & hidden

@@ -7,10 +7,10 @@ import sqlite3
 import pytest
 
 from arena.home import Home
-from arena.ratings.leaderboard import leaderboard
+from arena.results.ratings.leaderboard import leaderboard
+from arena.runs.scheduling.pairings import round_robin
 from arena.store import browse, games, locks, tournaments, versions
 from arena.store.database import Store
-from arena.tournament.pairings import round_robin
 from arena.web.app import create_app
 from arena.web.scale import Scale
 from tests.synthetic import fill

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from arena.service import replays
-from arena.service.context import Context
+from arena.context import Context
+from arena.results.replays import finding
 from arena.store import games, tournaments
 from arena.store.database import Store
 from arena.web.app import create_app
@@ -101,14 +101,14 @@ def test_two_versions_of_one_bot_read_differently_all_over_a_replay(page, url, t
 
 def test_a_forfeit_is_worded_for_its_own_seat_alone_and_can_be_put_to_a_bot(page, url, term):
     game = first_game(term, WEEK_1, lambda game: game.record.reason)
-    loser = replays.load(Context(term), game).replay.forfeit.seat
+    loser = finding.load(Context(term), game).replay.forfeit.seat
     page.goto(f"{url}games/{game}#hand=1&move=end&as={1 - loser}")
     expect(page.locator("#caption")).to_contain_text("ran out of time")
     assert "30 s clock" not in page.inner_text("main")
     page.click(f"[data-seat='{loser}']")
     expect(page.locator("#verdict")).to_contain_text("spent its 30 s clock")
     game = first_game(
-        term, WEEK_1, lambda one: one.record.reason and replays.load(Context(term), one.id).replay.forfeit.on_turn
+        term, WEEK_1, lambda one: one.record.reason and finding.load(Context(term), one.id).replay.forfeit.on_turn
     )
     page.goto(f"{url}games/{game}#hand=1&move=end")
     expect(visible(page, "#ask code")).to_have_text(f"arena replay {game} --hand 1 --move 1 --ask BOT")
@@ -116,7 +116,7 @@ def test_a_forfeit_is_worded_for_its_own_seat_alone_and_can_be_put_to_a_bot(page
 
 def test_the_mirror_keeps_to_one_bots_view_and_says_when_it_lacks_the_deal(page, url, term):
     first = first_game(term, PLAIN)
-    game = max((replays.load(Context(term), first + leg) for leg in (0, 1)), key=lambda one: len(one.replay.hands))
+    game = max((finding.load(Context(term), first + leg) for leg in (0, 1)), key=lambda one: len(one.replay.hands))
     last = len(game.replay.hands)
     assert last not in game.twins
     page.goto(f"{url}games/{game.game.id}#hand={last}&as=0")

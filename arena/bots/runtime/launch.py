@@ -8,9 +8,9 @@ from time import monotonic
 
 from grpc import aio
 
-from arena.bots.build import folders
-from arena.bots.build.cache import BuiltBot
-from arena.bots.build.network import credentials
+from arena.bots.building import folders
+from arena.bots.building.cache import BuiltBot
+from arena.bots.building.network import credentials
 from arena.bots.runtime import environment, own_folder, sandbox
 from arena.bots.runtime.log import CappedLog
 from arena.bots.runtime.process import GuardedProcess

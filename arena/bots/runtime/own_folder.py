@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from arena.bots.build.folders import PAGE, entries
+from arena.bots.building.folders import PAGE, entries
 from arena.bots.runtime.environment import PACKAGES
 from arena.referee.conditions import MIB
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from arena.bots.build import folders
+from arena.bots.building import folders
 
 _PREFIX = "arena-tmp."
 

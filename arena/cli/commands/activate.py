@@ -6,7 +6,7 @@ import typer
 
 from arena.cli.app import LADDER, command
 from arena.cli.output.console import say
-from arena.service.context import Context
+from arena.context import Context
 from arena.text import one_line
 
 
@@ -16,7 +16,7 @@ def activate(
     version: Annotated[int, typer.Argument(metavar="VERSION", help="Its number, from `arena status`.")],
 ) -> None:
     """Go back to one of your team's versions on the ladder. Its games count again."""
-    from arena.service.ladder.client import joined
+    from arena.ladder.client import joined
 
     chosen = joined(context).activate(version)
     say(f"{one_line(chosen.bot)}@{chosen.version} ({chosen.content_hash[:12]}) is active.")

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from arena.bots import listing as service
 from arena.cli.app import BOTS, command
 from arena.cli.output.console import note, say
 from arena.cli.output.tables import Column, Format, FormatOption, print_table
-from arena.service import bots as service
-from arena.service.context import Context
+from arena.context import Context
 
 _COLUMNS = (
     Column("Bot", "{bot}", left=True),

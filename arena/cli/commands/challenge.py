@@ -7,14 +7,14 @@ import typer
 from arena.cli.app import LADDER, command
 from arena.cli.options import WaitOption
 from arena.cli.output.console import note, say
-from arena.service.context import Context
+from arena.context import Context
 from arena.text import one_line
 
 
 @command(LADDER)
 def challenge(context: Context, team: Annotated[str, typer.Argument(metavar="TEAM")], wait: WaitOption = True) -> None:
     """Play a short, unrated match against another team of the ladder."""
-    from arena.service.ladder.client import joined
+    from arena.ladder.client import joined
 
     match = joined(context).challenge(team, wait=wait)
     if match.status == "finished":

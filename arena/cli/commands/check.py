@@ -11,9 +11,9 @@ from arena.cli.options import (
     LIMITS,
 )
 from arena.cli.output.console import say
-from arena.service import checks
-from arena.service.context import Context
-from arena.service.settings import Settings
+from arena.context import Context
+from arena.runs import checks
+from arena.settings import Settings
 from arena.text import one_line
 
 _COLOURS = {"ok": "green", "skipped": "yellow", "FAILED": "red"}

@@ -9,9 +9,9 @@ from arena.cli.options import PLAYING, several_against
 from arena.cli.output.plots import PlotOption, plot_comparison
 from arena.cli.output.results import print_comparison
 from arena.cli.output.tables import Format, FormatOption
-from arena.service import comparisons
-from arena.service.context import Context
-from arena.service.settings import Settings
+from arena.context import Context
+from arena.runs import comparisons
+from arena.settings import Settings
 
 
 @command(PLAY, *PLAYING, "margin", "alpha", "beta", "max_games", "luck", "allow_equal", cls=several_against("old"))

@@ -8,8 +8,8 @@ import typer
 from arena.cli.app import COURSE, command
 from arena.cli.output.console import note, say
 from arena.cli.output.tables import Column, Format, FormatOption, Row, print_table
-from arena.service import corrections as service
-from arena.service.context import Context
+from arena.context import Context
+from arena.results import corrections as service
 
 _Reason = Annotated[str | None, typer.Option(metavar="TEXT", help="Why. It is shown beside the tables, to everyone.")]
 _Undo = Annotated[bool, typer.Option("--undo", help="Take the decision back, and count the games again.")]

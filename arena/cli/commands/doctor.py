@@ -1,9 +1,9 @@
 """`arena doctor`."""
 
+from arena.bots import setup
 from arena.cli.app import SETUP, command
 from arena.cli.output.tables import Column, Format, FormatOption, print_table
-from arena.service import setup
-from arena.service.context import Context
+from arena.context import Context
 
 _COLUMNS = (
     Column("Check", lambda row: f"{row['name']} kit" if row["kind"] == "kit" else row["name"], left=True),

@@ -13,11 +13,11 @@ from arena.cli.app import RESULTS, command
 from arena.cli.options import TournamentOption
 from arena.cli.output.console import note
 from arena.cli.output.exports import replacing, write_csv, write_json_lines, write_parquet
+from arena.context import Context
 from arena.errors import InputError
 from arena.home import expanded
-from arena.service import history
-from arena.service.context import Context
-from arena.service.flat_exports import flat_table
+from arena.results import history
+from arena.results.export.tables import flat_table
 
 
 class ExportFormat(StrEnum):

@@ -9,7 +9,7 @@ from arena.cli.app import LADDER, command
 from arena.cli.output.console import note, say
 from arena.cli.output.ladder import print_games
 from arena.cli.output.tables import Format, FormatOption
-from arena.service.context import Context
+from arena.context import Context
 
 
 class GameResultChoice(StrEnum):
@@ -29,7 +29,7 @@ def games(
     form: FormatOption = Format.table,
 ) -> None:
     """List your team's latest games on the ladder. `arena replay GAME --ladder` fetches one."""
-    from arena.service.ladder.client import joined
+    from arena.ladder.client import joined
 
     if log is None:
         print_games(joined(context).games(result), form, "Latest games", "No such games yet.")

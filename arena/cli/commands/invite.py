@@ -6,7 +6,7 @@ import typer
 
 from arena.cli.app import LADDER, command
 from arena.cli.output.tables import Column, Format, FormatOption, print_table
-from arena.service.context import Context
+from arena.context import Context
 
 
 @command(LADDER)
@@ -17,7 +17,7 @@ def invite(
     form: FormatOption = Format.table,
 ) -> None:
     """Make a code with which a team's members join the ladder. Earlier codes work until revoked."""
-    from arena.service.ladder import members
+    from arena.ladder import members
 
     rows = members.invite(context, teams or (), roster=everyone)
     columns = [Column("Team", "{team}", left=True), Column("Code", "{code}", left=True)]

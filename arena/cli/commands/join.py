@@ -7,7 +7,7 @@ import typer
 
 from arena.cli.app import LADDER, command
 from arena.cli.output.console import say
-from arena.service.context import Context
+from arena.context import Context
 from arena.text import one_line
 
 
@@ -19,7 +19,7 @@ def join(
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Yours. Default: your login.")] = None,
 ) -> None:
     """Join a team on a hosted ladder."""
-    from arena.service.ladder import client
+    from arena.ladder import client
 
     remote = client.join(context, url, code, name or getuser())
     say(f"You have joined team {one_line(remote.team)} at {remote.url}. Send a bot with: arena push PATH")

@@ -2,17 +2,17 @@
 
 import sys
 
+from arena.bots import listing
 from arena.cli.app import BOTS, command
 from arena.cli.options import BotArgument, TournamentOption
 from arena.cli.output.console import note, say
-from arena.service import bots
-from arena.service.context import Context
+from arena.context import Context
 
 
 @command(BOTS)
 def logs(context: Context, bot: BotArgument, tournament: TournamentOption = None) -> None:
     """Show what a bot printed in a tournament or match. Default: the latest that it played in."""
-    found = bots.logs(context, bot, tournament)
+    found = listing.logs(context, bot, tournament)
     if not found:
         note(f"{bot} has not played yet, so it has no log. Try: arena tournament")
     for log in found:

@@ -14,10 +14,10 @@ from arena.cli.options import (
 )
 from arena.cli.output.results import print_match
 from arena.cli.output.tables import Format, FormatOption
-from arena.service.attaching import endpoint_for
-from arena.service.context import Context
-from arena.service.matches import play_match
-from arena.service.settings import Settings
+from arena.context import Context
+from arena.runs.attaching import endpoint_for
+from arena.runs.matches import play_match
+from arena.settings import Settings
 
 
 @command(PLAY, "games", *PLAYING)

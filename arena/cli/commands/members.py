@@ -2,13 +2,13 @@
 
 from arena.cli.app import LADDER, command
 from arena.cli.output.tables import Column, Format, FormatOption, print_table
-from arena.service.context import Context
+from arena.context import Context
 
 
 @command(LADDER)
 def members(context: Context, form: FormatOption = Format.table) -> None:
     """List who has joined the ladder, with the number of each one's token."""
-    from arena.service.ladder.members import tokens
+    from arena.ladder.members import tokens
 
     columns = [
         Column("Token", "{id}"),

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from arena.bots import setup
 from arena.cli.app import BOTS, command
 from arena.cli.output.console import note, say
 from arena.home import expanded
-from arena.service import setup
 
 
 @command(BOTS)

@@ -9,11 +9,11 @@ from arena.cli.options import LIMITS, BotArgument
 from arena.cli.output.cards import Painter, result_line, sheet_lines
 from arena.cli.output.console import say
 from arena.cli.play.person import YOU, Person
+from arena.context import Context
 from arena.errors import ArenaError
+from arena.runs.person_game import PersonGame
 from arena.sdk.client import connect
-from arena.service.context import Context
-from arena.service.person_game import PersonGame
-from arena.service.settings import Settings
+from arena.settings import Settings
 
 
 @command(PLAY, "rules", "seed", *LIMITS)

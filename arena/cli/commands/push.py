@@ -7,7 +7,7 @@ import typer
 from arena.cli.app import LADDER, command
 from arena.cli.options import WaitOption
 from arena.cli.output.console import say
-from arena.service.context import Context
+from arena.context import Context
 from arena.text import one_line
 
 
@@ -18,7 +18,7 @@ def push(
     wait: WaitOption = True,
 ) -> None:
     """Send a bot to the ladder that you have joined, and follow its build and checks. Exits as `arena submit` does."""
-    from arena.service.ladder.client import joined
+    from arena.ladder.client import joined
 
     upload = joined(context).push(path, wait=wait)
     say(f"{upload.status:<10}{one_line(upload.summary, 2000) or '`arena status` shows how it ends.'}")

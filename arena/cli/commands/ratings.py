@@ -11,8 +11,8 @@ from arena.cli.options import (
 from arena.cli.output.plots import PlotOption, plot_ratings
 from arena.cli.output.ratings import print_ratings
 from arena.cli.output.tables import Format, FormatOption
-from arena.service import ratings as service
-from arena.service.context import Context
+from arena.context import Context
+from arena.results.ratings import table as service
 
 
 @command(RESULTS)

@@ -14,12 +14,12 @@ from arena.cli.options import (
 )
 from arena.cli.output.console import say
 from arena.cli.output.replay import print_replay
+from arena.context import Context
 from arena.errors import InputError
-from arena.service import replays
-from arena.service.attaching import endpoint_for
-from arena.service.context import Context
-from arena.service.exported_replays import load_exported
-from arena.service.settings import Settings
+from arena.results.replays import finding
+from arena.results.replays.exported import load_exported
+from arena.runs.attaching import endpoint_for
+from arena.settings import Settings
 
 
 @command(RESULTS, "sandbox")
@@ -51,17 +51,17 @@ def replay(
         raise InputError("Moves are numbered within a hand, so --move needs --hand.")
     endpoint = endpoint_for(context, attach, listen, tls_cert, tls_key)
     if ladder:
-        from arena.service.ladder import client, fetched
+        from arena.ladder import client, fetched
 
         found = fetched.viewed(client.joined(context).game(game))
     else:
-        found = load_exported(export, game) if export else replays.load(context, game)
+        found = load_exported(export, game) if export else finding.load(context, game)
     seat = None if viewer is None else found.seat_of(viewer)
     if hand is None or move is None:
         print_replay(found, seat, hand)
         return
-    from arena.service.decisions import GameDecision  # Only this part needs grpc.
-    from arena.service.entrants import make_ready
+    from arena.runs.decisions import GameDecision  # Only this part needs grpc.
+    from arena.runs.entrants import make_ready
 
     decision = GameDecision(found, hand, move, seat)
     bot = None if ask is None or attach else make_ready(context, ask, settings)

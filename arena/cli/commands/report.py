@@ -8,9 +8,9 @@ import typer
 from arena.cli.app import COURSE, command
 from arena.cli.options import TournamentOption
 from arena.cli.output.console import say
+from arena.context import Context
+from arena.course import report as service
 from arena.home import expanded
-from arena.service.context import Context
-from arena.service.course import report as service
 from arena.text import plural
 
 

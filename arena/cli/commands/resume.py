@@ -9,12 +9,12 @@ from arena.cli.output.console import note
 from arena.cli.output.plots import PlotOption, plot_tuning
 from arena.cli.output.results import print_comparison, print_match, print_tournament, print_tuning
 from arena.cli.output.tables import Format, FormatOption
-from arena.service import resuming
-from arena.service.comparisons import ComparisonResult
-from arena.service.context import Context
-from arena.service.matches import MatchResult
-from arena.service.settings import Settings
-from arena.service.tuning.tuner import TuningResult
+from arena.context import Context
+from arena.runs import resuming
+from arena.runs.comparisons import ComparisonResult
+from arena.runs.matches import MatchResult
+from arena.runs.tuning.tuner import TuningResult
+from arena.settings import Settings
 
 
 @command(PLAY, "jobs", "scheduler", "sandbox")

@@ -6,7 +6,7 @@ import typer
 
 from arena.cli.app import LADDER, command
 from arena.cli.output.console import say
-from arena.service.context import Context
+from arena.context import Context
 
 
 @command(LADDER)
@@ -17,6 +17,6 @@ def revoke(
     token: Annotated[int | None, typer.Option(metavar="N", help="Only this token, from `arena members`.")] = None,
 ) -> None:
     """Revoke a team's codes and its members' tokens. Its bot goes on playing."""
-    from arena.service.ladder import members
+    from arena.ladder import members
 
     say(members.revoke(context, team, codes=codes, token=token))

@@ -7,8 +7,8 @@ import typer
 
 from arena.cli.app import COURSE, command
 from arena.cli.output.tables import Column, Format, FormatOption, print_table
-from arena.service.context import Context
-from arena.service.course import roster as service
+from arena.context import Context
+from arena.course import roster as service
 
 _COLUMNS = (
     Column("Team", "{team}", left=True),

@@ -12,7 +12,7 @@ from arena.cli.output.console import say
 from arena.cli.output.tables import Column, Format, FormatOption, print_json, print_table
 from arena.rules.explain import explain
 from arena.rules.presets import PRESETS
-from arena.service.settings import load_rules
+from arena.settings import load_rules
 
 
 @command(SETUP)

@@ -10,8 +10,8 @@ from arena.cli.app import LADDER, command
 from arena.cli.output.console import note, say
 from arena.cli.output.ladder import print_standing, season_in_words
 from arena.cli.output.tables import Format, FormatOption, print_json
-from arena.service.context import Context
-from arena.service.settings import Settings
+from arena.context import Context
+from arena.settings import Settings
 
 
 class SeasonStep(StrEnum):
@@ -32,13 +32,13 @@ def season(
     form: FormatOption = Format.table,
 ) -> None:
     """Show the ladder's season, set its deadline, freeze or open it, play its final, or publish that."""
-    from arena.service.ladder import season as service
-    from arena.service.ladder import table
+    from arena.ladder import season as service
+    from arena.ladder import table
 
     if deadline is not None:
         service.set_deadline(context, deadline)
     if step is SeasonStep.final:
-        from arena.service.ladder.final import play_final
+        from arena.ladder.final import play_final
 
         final = play_final(context, settings)
         print_standing(final.ratings, form, f"The final, tournament {final.id}", table.left_out(context))

@@ -11,10 +11,10 @@ import typer
 from arena.cli.app import LADDER, command
 from arena.cli.options import LIMITS
 from arena.cli.output.console import note, say
+from arena.context import Context
 from arena.errors import InputError
 from arena.home import Home
-from arena.service.context import Context
-from arena.service.settings import Settings, in_range
+from arena.settings import Settings, in_range
 
 _LOG_SIZE, _OLD_LOGS = 10 << 20, 3
 
@@ -33,7 +33,7 @@ def serve(
 
     Quotas go in the contest file. Here the sandbox is required, and a build has 300 s unless you say otherwise.
     """
-    from arena.service.ladder.hosting import hosting
+    from arena.ladder.hosting import hosting
     from arena.web.ladder import gate
     from arena.web.server import Listener
 

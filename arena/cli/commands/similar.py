@@ -9,10 +9,10 @@ from arena.cli.app import COURSE, command
 from arena.cli.options import LIMITS
 from arena.cli.output.console import note, say
 from arena.cli.output.tables import Column, Format, FormatOption, Row, print_table
+from arena.context import Context
+from arena.course import similarity
 from arena.home import expanded
-from arena.service.context import Context
-from arena.service.course import similarity
-from arena.service.settings import Settings
+from arena.settings import Settings
 from arena.text import plural
 
 

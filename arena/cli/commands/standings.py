@@ -15,9 +15,9 @@ from arena.cli.output.columns import BOT, INTERVAL, TEAM, WIN_RATE, record_colum
 from arena.cli.output.console import note, say
 from arena.cli.output.plots import PlotOption, plot_cross_table
 from arena.cli.output.tables import Column, Format, FormatOption, Row, print_table
-from arena.service import standings as service
-from arena.service.context import Context
-from arena.service.standings import StandingsTable
+from arena.context import Context
+from arena.results import standings_table as service
+from arena.results.standings_table import StandingsTable
 from arena.text import one_line, whole_percent
 
 

@@ -8,10 +8,10 @@ from arena.cli.options import BotArgument, RulesOption, TournamentOption
 from arena.cli.output.columns import INTERVAL, WIN_RATE, record_columns
 from arena.cli.output.console import note, say
 from arena.cli.output.tables import Column, Format, FormatOption, Row, print_json, print_table
+from arena.context import Context
+from arena.results import style as service
+from arena.results.style import BotStats
 from arena.rules import Rules
-from arena.service import stats as service
-from arena.service.context import Context
-from arena.service.stats import BotStats
 from arena.text import plural
 
 _FIGURES = {

@@ -5,13 +5,13 @@ from dataclasses import asdict
 from arena.cli.app import LADDER, command
 from arena.cli.output.ladder import print_status
 from arena.cli.output.tables import Format, FormatOption, print_json
-from arena.service.context import Context
+from arena.context import Context
 
 
 @command(LADDER)
 def status(context: Context, form: FormatOption = Format.table) -> None:
     """Show your team's rank on the ladder, its versions, its uploads and its recent faults."""
-    from arena.service.ladder.client import joined
+    from arena.ladder.client import joined
 
     remote = joined(context)
     if form is Format.json:

@@ -13,9 +13,9 @@ from arena.cli.options import (
 )
 from arena.cli.output.console import note, say
 from arena.cli.output.tables import Column, Format, FormatOption, print_table
-from arena.service import submissions
-from arena.service.context import Context
-from arena.service.settings import Settings
+from arena.context import Context
+from arena.course import submissions
+from arena.settings import Settings
 from arena.text import one_line
 
 _COLUMNS = (

@@ -10,10 +10,9 @@ from arena.cli.options import (
 )
 from arena.cli.output.results import print_tournament
 from arena.cli.output.tables import Format, FormatOption
-from arena.service.context import Context
-from arena.service.gauntlet import play_gauntlet
-from arena.service.settings import Settings
-from arena.service.tournaments import play_tournament
+from arena.context import Context
+from arena.runs.tournaments import play_gauntlet, play_tournament
+from arena.settings import Settings
 
 
 @command(PLAY, "games", *PLAYING, "keep_going")

@@ -3,8 +3,8 @@
 from arena.cli.app import RESULTS, command
 from arena.cli.output.columns import GAMES_OF_PLANNED
 from arena.cli.output.tables import Column, Format, FormatOption, print_table
-from arena.service import history
-from arena.service.context import Context
+from arena.context import Context
+from arena.results import history
 
 _COLUMNS = (
     Column("Id", "{id}"),

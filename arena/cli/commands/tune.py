@@ -9,9 +9,9 @@ from arena.cli.options import PLAYING, BotArgument, several_against
 from arena.cli.output.plots import PlotOption, plot_tuning
 from arena.cli.output.results import print_tuning
 from arena.cli.output.tables import Format, FormatOption
-from arena.service.context import Context
-from arena.service.settings import Settings
-from arena.service.tuning import tuner
+from arena.context import Context
+from arena.runs.tuning import tuner
+from arena.settings import Settings
 
 
 @command(PLAY, *PLAYING, "max_games", cls=several_against("bot"))

@@ -11,10 +11,10 @@ from arena.cli.options import (
 )
 from arena.cli.output.columns import GAMES_OF_PLANNED
 from arena.cli.output.tables import Column, Format, FormatOption, Row, print_table
+from arena.context import Context
 from arena.errors import InputError
 from arena.home import expanded
-from arena.service.context import Context
-from arena.service.verification import verify_export, verify_stored
+from arena.results.verify.verification import verify_export, verify_stored
 from arena.text import one_line, plural
 
 _CHECKED = {"all": "moves, scores, deals", "play": "moves and scores only", "nothing": "nothing: no cards"}

@@ -11,7 +11,7 @@ from arena.cli.app import RESULTS, command
 from arena.cli.output.console import note, say
 from arena.errors import InputError
 from arena.home import Home, expanded
-from arena.service.settings import MOST_GAMES, in_range
+from arena.settings import MOST_GAMES, in_range
 from arena.text import plural
 
 _HOST, _PORT, _REPLAYS = "127.0.0.1", 8000, 200
@@ -84,9 +84,9 @@ def _export(home: Home, folder: Path, replays: int, anonymize: bool) -> None:
 
 def _introduce(home: Home, anonymize: bool) -> bool:
     """Migrate the store, or fail now if it cannot be read, and say who is who. Returns whether anything was played."""
-    from arena.service.context import Context
-    from arena.service.site.reader import open_site
-    from arena.service.visibility import Viewer
+    from arena.context import Context
+    from arena.results.visibility import Viewer
+    from arena.web.pages.reader import open_site
 
     with open_site(Context(home, may_be_new=True), Viewer(anonymous=anonymize), migrate=True) as site:
         played, names = bool(site.tournament_count), site.real_names()

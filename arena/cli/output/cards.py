@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
-from arena.analysis.replay import Arrangement, Replay, Showdown
+from arena.results.replays.steps import Arrangement, Replay, Showdown
 from arena.rules.cards import Card
 
 Names = tuple[str, str]

@@ -15,7 +15,7 @@ from arena.errors import InputError
 from arena.text import csv_cell
 
 if TYPE_CHECKING:
-    from arena.service.flat_exports import FlatTable
+    from arena.results.export.tables import FlatTable
 
 _ROW_GROUP = 20_000
 _FROM_USERS = (

@@ -8,10 +8,10 @@ from arena.cli.output.tables import Column, Format, print_sentence, print_table
 from arena.text import one_line, plural
 
 if TYPE_CHECKING:
-    from arena.service.ladder.games import TeamGame
-    from arena.service.ladder.season import Season
-    from arena.service.ladder.team import TeamStatus
-    from arena.service.ratings import Rating
+    from arena.ladder.games import TeamGame
+    from arena.ladder.season import Season
+    from arena.ladder.team import TeamStatus
+    from arena.results.ratings.table import Rating
 
 
 def season_in_words(season: "Season") -> str:

@@ -21,10 +21,10 @@ from arena.text import one_line, plural, whole_percent
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from arena.service.comparisons import ComparisonResult
-    from arena.service.ratings import Rating
-    from arena.service.standings import StandingsTable
-    from arena.service.tuning.tuner import TuningResult
+    from arena.results.ratings.table import Rating
+    from arena.results.standings_table import StandingsTable
+    from arena.runs.comparisons import ComparisonResult
+    from arena.runs.tuning.tuner import TuningResult
 
 _INK, _RANGE = "#1b2420", "#7dc4a4"
 _LONGEST_HEAD = 24

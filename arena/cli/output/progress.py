@@ -8,9 +8,8 @@ from threading import Event
 from time import monotonic
 
 from arena.cli.output.console import duration, note
+from arena.context import Context, GameRead, Note, PlayBegan, PlayEnded, Progress, Update
 from arena.home import Home
-from arena.service.context import Context
-from arena.service.updates import GameRead, Note, PlayBegan, PlayEnded, Progress, Update
 from arena.text import one_line, plural
 
 _LOG_SECONDS = 10

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from arena.cli.output.columns import BOT, TEAM, record_columns
 from arena.cli.output.console import note
 from arena.cli.output.tables import Column, Format, Row, print_table
+from arena.results.ratings.table import PROVISIONAL_GAMES, Rating
 from arena.rules import Rules
-from arena.service.ratings import PROVISIONAL_GAMES, Rating
 
 
 def print_ratings(

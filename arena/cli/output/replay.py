@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from arena.analysis.replay import Forfeit, HandReplay, Position, Replay, ReplayedMove
 from arena.cli.output.cards import Names, Painter, columns, result_line, score_line, sheet_lines, showdown_lines
 from arena.cli.output.console import say
-from arena.service.replays import ViewedGame
+from arena.results.replays.finding import ViewedGame
+from arena.results.replays.steps import Forfeit, HandReplay, Position, Replay, ReplayedMove
 from arena.text import one_line
 
 _VERBS = {"pass": "passes", "take": "takes", "draw": "draws", "discard": "discards", "knock": "knocks with"}

@@ -11,14 +11,14 @@ from arena.cli.output.columns import BOT, INTERVAL, WIN_RATE, record_columns
 from arena.cli.output.console import note
 from arena.cli.output.ratings import print_ratings
 from arena.cli.output.tables import Column, Format, Row, print_json, print_sentence, print_table
-from arena.service.forfeits import Forfeits
+from arena.results.forfeits import Forfeits
 from arena.text import plural
 
 if TYPE_CHECKING:
-    from arena.service.comparisons import ComparisonResult
-    from arena.service.matches import MatchResult
-    from arena.service.tournaments import TournamentResult
-    from arena.service.tuning.tuner import TuningResult
+    from arena.runs.comparisons import ComparisonResult
+    from arena.runs.matches import MatchResult
+    from arena.runs.tournaments import TournamentResult
+    from arena.runs.tuning.tuner import TuningResult
 
 _TRIALS_SHOWN = 12
 

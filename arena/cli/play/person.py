@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Iterator, Sequence
 
-from arena.analysis.replay import Arrangement, Showdown, holding
 from arena.cli.output.cards import Painter, columns, score_line, showdown_lines
 from arena.cli.output.console import say
 from arena.cli.play.typed_moves import HELP, SlipError, aside, read_move
 from arena.protocol.v1 import referee_pb2 as pb
+from arena.results.replays.steps import Arrangement, Showdown, holding
 from arena.rules.cards import mask_of
 from arena.rules.explain import explain
 from arena.rules.presets import Rules

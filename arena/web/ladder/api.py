@@ -6,9 +6,9 @@ from typing import IO, Annotated, Any, Literal
 from msgspec import Meta
 
 from arena.errors import ArenaError
-from arena.service.ladder import challenges, games, members, public, season, table, team, uploads
-from arena.service.ladder.members import Member
-from arena.service.ratings import Rating
+from arena.ladder import challenges, games, members, public, season, table, team, uploads
+from arena.ladder.members import Member
+from arena.results.ratings.table import Rating
 from arena.web.ladder.openapi import Api
 from arena.web.ladder.requests import context, ladder
 

@@ -12,9 +12,9 @@ from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from arena.errors import ArenaError
-from arena.service.ladder import members, uploads
-from arena.service.ladder.hosting import Ladder
-from arena.service.ladder.refusals import NotMemberError, QuotaError, RefusedError, TooLargeError
+from arena.ladder import members, uploads
+from arena.ladder.hosting import Ladder
+from arena.ladder.refusals import NotMemberError, QuotaError, RefusedError, TooLargeError
 from arena.web.app import create_app
 from arena.web.ladder import requests
 from arena.web.ladder.api import api

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from arena.service.ladder.public import RankPoint
+from arena.ladder.public import RankPoint
 
 _MOST_POINTS = 200
 

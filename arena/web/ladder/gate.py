@@ -16,8 +16,8 @@ from waitress.parser import HTTPRequestParser
 from waitress.utilities import RequestEntityTooLarge
 
 from arena.errors import ArenaError
-from arena.service.ladder import members
-from arena.service.ladder.hosting import Ladder
+from arena.ladder import members
+from arena.ladder.hosting import Ladder
 from arena.web.ladder.app import create_ladder_app
 from arena.web.ladder.requests import SMALL_BODY, largest_body, token_in
 from arena.web.server import Listener

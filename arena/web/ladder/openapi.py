@@ -12,7 +12,7 @@ from apispec import APISpec
 from flask import Blueprint, Response, request
 
 from arena import __version__
-from arena.service.ladder.refusals import RefusedError
+from arena.ladder.refusals import RefusedError
 from arena.web.ladder import requests
 
 _Handler = TypeVar("_Handler", bound=Callable[..., Any])

@@ -3,9 +3,9 @@
 from flask import Blueprint, Response, redirect, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from arena.service.ladder import challenges, games, members, public, season, table, team, uploads
-from arena.service.ladder.refusals import NotMemberError, RefusedError
-from arena.service.ladder.terms import format_size
+from arena.ladder import challenges, games, members, public, season, table, team, uploads
+from arena.ladder.refusals import NotMemberError, RefusedError
+from arena.ladder.terms import format_size
 from arena.web.app import request_links
 from arena.web.ladder.chart import rank_chart
 from arena.web.ladder.requests import COOKIE, context, member, page

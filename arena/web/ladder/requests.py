@@ -9,11 +9,11 @@ from flask_wtf.csrf import generate_csrf
 from werkzeug.datastructures import Authorization
 from werkzeug.http import parse_cookie
 
-from arena.service.context import Context
-from arena.service.ladder import members
-from arena.service.ladder.hosting import Ladder
-from arena.service.ladder.members import Member
-from arena.service.ladder.refusals import NotMemberError
+from arena.context import Context
+from arena.ladder import members
+from arena.ladder.hosting import Ladder
+from arena.ladder.members import Member
+from arena.ladder.refusals import NotMemberError
 from arena.web.app import request_links
 from arena.web.render import render_template
 

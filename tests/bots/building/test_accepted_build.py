@@ -10,7 +10,7 @@ from threading import Thread
 
 import pytest
 
-from arena.bots.build import pins
+from arena.bots.building import pins
 from tests.harness import sdk_bot, wait_for
 from tests.uploads import wheel, write
 

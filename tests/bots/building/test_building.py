@@ -3,9 +3,9 @@
 import pytest
 
 from arena.bots import registry
-from arena.bots.build.builder import BuildError
-from arena.bots.build.cache import BuildCache
-from arena.bots.build.entrants import build_entries
+from arena.bots.building.accepted import build_entries
+from arena.bots.building.builder import BuildError
+from arena.bots.building.cache import BuildCache
 from arena.bots.runtime import sandbox
 from arena.home import Home
 from arena.referee.conditions import Conditions

@@ -18,8 +18,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from arena.bots.build.network import credentials
-from arena.bots.build.network.settings import machine_settings
+from arena.bots.building.network import credentials
+from arena.bots.building.network.settings import machine_settings
 from arena.bots.runtime import interpreters
 from arena.errors import ArenaError, BuildError
 from tests.builds import build

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.bots.build import integrity
-from arena.bots.build.cache import BuildCache
+from arena.bots.building import integrity
+from arena.bots.building.cache import BuildCache
 from arena.bots.runtime.launch import LaunchedBot
 from arena.bots.runtime.log import CappedLog
 from arena.errors import ArenaError, DamagedSourceError

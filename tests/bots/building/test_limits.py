@@ -4,8 +4,8 @@ from threading import Event
 
 import pytest
 
-from arena.bots.build import limits
-from arena.bots.build.cache import BuildCache
+from arena.bots.building import limits
+from arena.bots.building.cache import BuildCache
 from arena.errors import BuildError, StoppedError
 from arena.referee.conditions import MIB, Conditions
 from tests.builds import build, freeze

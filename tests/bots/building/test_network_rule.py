@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.bots.build.network.rule import NetworkRule, checked_places, places_in
+from arena.bots.building.network.rule import NetworkRule, checked_places, places_in
 from arena.errors import InputError
 
 PUBLIC, PUBLIC_6 = "11.22.33.44", "2a00:1111::1"

@@ -16,10 +16,10 @@ from threading import Thread
 
 import pytest
 
-from arena.bots.build.builder import build_command
-from arena.bots.build.declarations import declared, declares_packages, other_python_asked
-from arena.bots.build.python_packages import PINS, build_notes, installed
-from arena.bots.build.requirements import SDK_NEEDS, Wanted
+from arena.bots.building.builder import build_command
+from arena.bots.building.declarations import declared, declares_packages, other_python_asked
+from arena.bots.building.python_packages import PINS, build_notes, installed
+from arena.bots.building.requirements import SDK_NEEDS, Wanted
 from arena.bots.manifest import read_manifest
 from arena.bots.runtime import environment
 from arena.bots.runtime.environment import PACKAGES

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from arena.bots import doctor, kits
-from arena.bots.build import toolchains
-from arena.bots.build.builder import Build, BuildError, run_build
+from arena.bots.building import toolchains
+from arena.bots.building.builder import Build, BuildError, run_build
 from arena.bots.runtime import interpreters, sandbox
 from arena.home import Home
 from arena.referee.conditions import Conditions

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from arena.bots.build.cache import BuildCache
+from arena.bots.building.cache import BuildCache
 from arena.bots.intake import content_hash, stage
 from arena.bots.manifest import read_manifest
 from arena.errors import InputError

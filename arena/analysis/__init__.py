@@ -1,1 +1,0 @@
-"""Reading stored games: standings, comparisons, playing style, replays, export and verification."""

@@ -1,0 +1,64 @@
+"""Reads a Python bot's own files, without running them."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from arena.bots.building.cache import BuiltBot
+
+_LARGEST = 300_000
+_MOST_FILES = 100
+
+
+def is_own(folder: Path, file: Path) -> bool:
+    """Whether this is an ordinary file inside `folder`. The bot may have chosen the path."""
+    with suppress(OSError, ValueError, RuntimeError):
+        path = (folder / file).resolve()
+        return path.is_relative_to(folder.resolve()) and path.is_file()
+    return False
+
+
+def read_source(folder: Path, file: Path) -> str:
+    """Empty if it is not the bot's own, or is too large."""
+    with suppress(OSError):
+        if is_own(folder, file) and (folder / file).stat().st_size <= _LARGEST:
+            return (folder / file).read_text(encoding="utf-8", errors="replace")
+    return ""
+
+
+def modules_of(program: BuiltBot) -> dict[Path, ast.Module]:
+    """By path in its folder: the scripts that start the bot, and then the files of its own that they import."""
+    queue = [Path(word) for word in re.split(r"[\s;&|'\"]+", program.run) if word.endswith(".py")]
+    roots, modules = [script.parent for script in queue], {}
+    for name in re.findall(r" -m +(\w+(?:\.\w+)*)", program.run):
+        for root in (Path(), Path("src")):
+            base = root.joinpath(*name.split("."))
+            found = [one for one in (Path(f"{base}.py"), base / "__main__.py") if is_own(program.folder, one)]
+            queue, roots = queue + found, [*roots, root] if found else roots
+    for file in queue:
+        if len(queue) > _MOST_FILES or (module := _parse(program.folder, file)) is None:
+            continue
+        modules[file] = module
+        for name in (name for node in ast.walk(module) for name in imported_by(node)):
+            for base in (root.joinpath(*name.split(".")) for root in (*roots, file.parent)):
+                options = (Path(f"{base}.py"), base / "__init__.py")
+                queue += [one for one in options if one not in queue and is_own(program.folder, one)]
+    return modules
+
+
+def imported_by(node: ast.AST) -> Iterator[str]:
+    """The dotted names that a statement may import as modules."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield from filter(None, [node.module])
+        yield from (".".join(filter(None, [node.module, alias.name])) for alias in node.names)
+
+
+def _parse(folder: Path, file: Path) -> ast.Module | None:
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+        return ast.parse(read_source(folder, file))
+    return None

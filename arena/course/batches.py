@@ -1,0 +1,74 @@
+"""A class's submissions, sorted by team: whose each is, which one counts, and who sent nothing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from arena.bots import registry
+from arena.bots.intake import Submission
+from arena.bots.intake.batch import Arrival
+from arena.bots.teams import name_for
+from arena.course.senders import UnknownSenderError, teams_of
+from arena.errors import InputError
+from arena.store import students, teams
+from arena.store.database import Store
+from arena.store.teams import Team
+
+
+def parse_due(due: str | datetime) -> datetime:
+    """A date alone means the end of that day, and a time with no zone is this machine's."""
+    if isinstance(due, datetime):
+        return due.astimezone()
+    try:
+        text = str(due).strip()
+        return datetime.fromisoformat(text if len(text) > len("2027-03-01") else f"{text} 23:59:59").astimezone()
+    except (ValueError, OverflowError):
+        raise InputError(f"--due takes a time with the year first, such as '2027-03-01 17:00', not '{due}'.") from None
+
+
+def is_late(arrival: Arrival, due: datetime | None) -> bool:
+    sender = arrival.sender
+    if sender and sender.sent and due:
+        return sender.sent.astimezone() > due
+    return bool(sender and sender.late)
+
+
+def by_team(store: Store, arrivals: Sequence[Arrival]) -> list[tuple[Team | None, list[Arrival]]]:
+    """Each team's submissions, the latest first. One whose sender is unknown stands alone, with that as its error."""
+    found: dict[object, tuple[Team | None, list[Arrival]]] = {}
+    for at, (arrival, team) in enumerate(zip(arrivals, teams_of(store, arrivals), strict=True)):
+        if isinstance(team, UnknownSenderError):
+            found[at] = None, [replace(arrival, name=arrival.owner, result=team)]
+        else:
+            found.setdefault(team, (team, []))[1].insert(0, arrival)
+    for _, sent in found.values():
+        sent.sort(key=_when, reverse=True)
+    return list(found.values())
+
+
+def _when(arrival: Arrival) -> tuple[float, bool]:
+    sender = arrival.sender
+    return sender.sent.timestamp() if sender and sender.sent else 0, bool(sender and sender.late)
+
+
+def under_team_name(store: Store, arrival: Arrival, team: Team) -> Arrival:
+    """A bot that states no name keeps the one that it had, whichever member sends it."""
+    name = arrival.name
+    if name == arrival.owner and name in registry.house_names() and team.name == name:
+        return arrival
+    if name == arrival.owner:
+        in_a_group = sum(student.team == team.id for student in students.every(store)) > 1
+        name = name_for(store, team.id, "" if in_a_group or team.entry else name)
+        remark = arrival.remark if name == arrival.name else ""
+    else:
+        name = name_for(store, team.id, name)
+        remark = arrival.remark if name == arrival.name else f"The name '{arrival.name}' belongs to another team."
+    result = replace(arrival.result, name=name) if isinstance(arrival.result, Submission) else arrival.result
+    return replace(arrival, name=name, result=result, remark=remark)
+
+
+def absent(store: Store, present: Sequence[Team | None]) -> list[Team]:
+    """The roster's other teams."""
+    here = {team.id for team in present if team}
+    listed = dict.fromkeys(student.team for student in students.every(store))
+    return [teams.get(store, team) for team in listed if team not in here]

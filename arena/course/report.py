@@ -1,0 +1,173 @@
+"""Writes a folder of feedback for each team, and one gradebook beside them."""
+
+import csv
+import json
+import os
+import shlex
+import shutil
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.context import Context
+from arena.course.feedback import Feedback, Results, ShownFault
+from arena.course.team_folders import GRADEBOOK, folder_names, new_folder
+from arena.errors import InputError
+from arena.home import Home
+from arena.results.standings_table import WinRate
+from arena.results.visibility import Viewer
+from arena.store.students import Student
+from arena.store.tournaments import Named
+from arena.text import csv_cell, one_line, plural, printable
+
+WriteReplays = Callable[[Home, Path, Sequence[int], Viewer], Mapping[int, Path]]
+_FAULTS_FILE = "faults.jsonl"
+_FIGURES = (
+    *("rank", "best_rank", "worst_rank", "win_rate", "interval_low", "interval_high"),
+    *("games", "wins", "losses", "draws", "forfeits"),
+)
+
+
+@dataclass(frozen=True)
+class Report:
+    folders: dict[str, Path]
+    """By team."""
+    gradebook: Path
+
+
+def report(context: Context, folder: Path, tournament: Named, write_replays: WriteReplays) -> Report:
+    """On the same games as the standings of `tournament`. Before any is played, on the submissions alone."""
+    with context.store() as store, store.reading():
+        results = Results(store, tournament)
+        teams = list(results.teams())
+    if not teams:
+        raise InputError("There are no teams to report on. Begin with: arena roster FILE, or arena submit --all PATH")
+    names = folder_names([one.team for one in teams])
+    with new_folder(folder) as staging:
+        for one in teams:
+            _write_team(context.home, staging / names[one.team.id], one, results, write_replays)
+        _write_gradebook(staging / GRADEBOOK, teams, names)
+    context.note(f"The results are those of {results.title}." if results.title else "No tournament has been played.")
+    for caveat in results.caveats:
+        context.note(caveat)
+    return Report({one.team.name: folder / names[one.team.id] for one in teams}, folder / GRADEBOOK)
+
+
+def _write_team(home: Home, folder: Path, team: Feedback, results: Results, write_replays: WriteReplays) -> None:
+    folder.mkdir()
+    viewer = Viewer(own=frozenset(version.id for version in team.versions))
+    pages = write_replays(home, folder / "replays", list(team.losses), viewer) if team.losses else {}
+    for name, path in team.logs.items():
+        (folder / "logs").mkdir(exist_ok=True)
+        shutil.copyfile(path, folder / "logs" / name)
+    if team.faults:
+        (folder / _FAULTS_FILE).write_text("".join(f"{json.dumps(fault.exported)}\n" for fault in team.faults))
+    sections = {
+        f"Team {team.team.name}": [member.name for member in team.members if member.name != team.team.name],
+        "What you sent": list(_submissions(team)),
+        "Your place": list(_place(team, results)),
+        "Against each opponent": _record(team.row.opponents) if team.row else [],
+        "Games forfeited": list(_faults(team)),
+        "Some of your losses, to open in a browser": [
+            f"{pages[game].relative_to(folder)}  against {opponent.title}" for game, opponent in team.losses.items()
+        ],
+        "What your bot printed": [f"logs/{name}" for name in team.logs],
+    }
+    shown = [(title, lines) for at, (title, lines) in enumerate(sections.items()) if lines or not at]
+    text = "\n\n".join("\n".join([title, "=" * len(title), *lines]) for title, lines in shown)
+    (folder / "report.txt").write_text(printable(text) + "\n", encoding="utf-8")
+
+
+def _submissions(team: Feedback) -> Iterator[str]:
+    """The details are the last check's or build's. An unchanged bot has neither."""
+    detailed = [entry for entry in team.submissions if entry.action != "unchanged"][-1:]
+    for entry in team.submissions:
+        source = f", from {one_line(os.path.basename(entry.source))}" if entry.source else ""
+        yield f"{entry.time[:16].replace('T', ' ')} UTC  {entry.action}{source}\n    {entry.text or entry.bot}"
+        if entry in detailed and entry.details.strip():
+            yield f"\n{textwrap.indent(entry.details.rstrip(), '    ')}\n"
+    if not team.submissions:
+        yield "Nothing was received."
+
+
+def _place(team: Feedback, results: Results) -> Iterator[str]:
+    if team.team.disqualified:
+        yield f"None: the team is disqualified ({team.team.disqualified})."
+        return
+    if (row := team.row) is None:
+        yield f"None: no bot of yours played in {results.title}." if results.title else "Nothing has been played yet."
+        return
+    yield f"In {results.title}:"
+    if row.rank:
+        plausible = f" The games would also fit any place from {row.best_rank} to {row.worst_rank}."
+        yield f"Place {row.rank} of {results.places}.{plausible if row.best_rank != row.worst_rank else ''}"
+    else:
+        yield "No place, as your bot met only a late entry."
+    yield f"{row.title} won {row.wins:,} of {plural(row.games, 'game')}: {_rate(row)}."
+    if row.withdrawn:
+        yield f"It was withdrawn, and forfeited the rest: it {one_line(row.withdrawn)}."
+    for title, alone in team.rounds.items():
+        yield f"  {title}: " + (
+            f"place {alone.rank or 'none'}, {_rate(alone)}, as {alone.title}" if alone else "did not play"
+        )
+    yield from results.unlike
+
+
+def _rate(record: WinRate) -> str:
+    return f"{record.win_rate or 0:.1%} (95% interval {100 * record.interval_low:.1f}-{100 * record.interval_high:.1f})"
+
+
+def _record(opponents: Sequence[WinRate]) -> list[str]:
+    width = max((len(one.title) for one in opponents), default=0) + 2
+    return [f"{'':{width}}   Won   Lost  Forfeits  Win rate"] + [
+        f"{one.title:{width}}{one.wins:6} {one.losses - one.forfeits:6} {one.forfeits:9}  {_rate(one)}"
+        for one in opponents
+    ]
+
+
+def _faults(team: Feedback) -> Iterator[str]:
+    if team.faults:
+        yield "Run a command in this folder, with the path of your bot for BOT, to put that position to it again."
+        yield "The second is the same for your teacher. A fault that built up over many moves may not come back."
+    for fault in team.faults:
+        yield f"\nGame {fault.game}, against {fault.opponent.title}: it {one_line(fault.forfeit.reason)}"
+        yield from (f"    {command}" for command in _commands(fault))
+    if team.row and (more := team.row.forfeits - len(team.faults)) > 0:
+        yield f"\nAnd {more:,} more."
+
+
+def _commands(fault: ShownFault) -> tuple[str, str]:
+    forfeit, bot = fault.forfeit, shlex.quote(fault.bot.title)
+    if not forfeit.on_turn:  # It could not start, or had been withdrawn.
+        return "arena check BOT", f"arena check {bot}"
+    again = f"arena replay {fault.game} --hand {forfeit.hand} --move {forfeit.move} --ask"
+    return f"{again} BOT --from {_FAULTS_FILE}", f"{again} {bot}"
+
+
+def _write_gradebook(path: Path, teams: Sequence[Feedback], folders: Mapping[int, str]) -> None:
+    """Without a roster, each team is a student."""
+    people = [(one, team) for team in teams for one in team.members or [Student(team.team.name, {}, team.team.id)]]
+    headings = list(dict.fromkeys(heading for student, _ in people for heading in student.ids))
+    rounds = [f"win_rate {title}" for title in teams[0].rounds]
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # With the mark that Excel needs.
+        writer = csv.writer(file)
+        writer.writerow(
+            map(csv_cell, ["student", *headings, "team", "bot", "status", "late", *_FIGURES, *rounds, "folder"])
+        )
+        for student, team in people:
+            # Digits are left bare, so that a platform knows them again.
+            ids = [one if one.isdigit() else csv_cell(one) for one in (student.ids.get(key, "") for key in headings)]
+            entry = next((version.title for version in team.versions if not version.replaced), "")
+            counted = [one for one in team.submissions if one.action != "failed"] or team.submissions
+            cells = [
+                *(team.team.name, team.row.title if team.row else entry, team.status, any(one.late for one in counted)),
+                *(_rounded(getattr(team.row, figure, None)) for figure in _FIGURES),
+                *(_rounded(row and row.win_rate) for row in team.rounds.values()),
+                folders[team.team.id],
+            ]
+            writer.writerow([csv_cell(student.name), *ids, *map(csv_cell, cells)])
+
+
+def _rounded(value: object) -> object:
+    return round(value, 4) if isinstance(value, float) else value

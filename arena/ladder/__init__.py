@@ -1,0 +1,1 @@
+"""The hosted ladder: members, uploads, pairing and the season, and the member's client."""

@@ -1,0 +1,80 @@
+"""Challenges: a short match against another team, asked for by a member and never rated."""
+
+from dataclasses import dataclass
+
+from arena.bots.manifest import normal_name
+from arena.context import Context
+from arena.errors import suggest
+from arena.ladder import playing
+from arena.ladder.members import Member
+from arena.ladder.refusals import ConflictError, DiskFullError, ForbiddenError, NotFoundError
+from arena.ladder.season import check_not_disqualified
+from arena.ladder.table import entries
+from arena.ladder.terms import DAY, check_quota, terms_of
+from arena.runs.scheduling.pairings import head_to_head
+from arena.store import rounds, season, tallies, tournaments
+from arena.store.database import LARGEST_ID, Store
+from arena.store.teams import name_key
+from arena.store.tournaments import Tournament
+from arena.text import one_line
+
+_GAMES = 20
+_MOST_LISTED = 20
+
+
+@dataclass(frozen=True)
+class Challenge:
+    id: int
+    """Its tournament's."""
+    status: str
+    """`queued`, `playing` or `finished`."""
+    made: str
+    version: int
+    opponent: str
+    games: int
+    wins: int
+    losses: int
+
+
+def challenge(context: Context, member: Member, opponent: str) -> Challenge:
+    """Queue a match between the two teams' active versions."""
+    with context.store() as store, store.writing():
+        check_not_disqualified(store, member.team)
+        stored, most = season.get(store), terms_of(store).quotas.challenges_a_day
+        if stored.state == "final" or not most:
+            raise ForbiddenError(f"This ladder takes no challenges{' until the final is published' if most else ''}.")
+        if stored.disk_full:
+            raise DiskFullError("The ladder's disk is full, so it takes no challenges for now. Tell the organiser.")
+        field = entries(store)
+        own = next((one for one in field if one.team == member.team), None)
+        other = next((one for one in field if name_key(one.team_name or "") == name_key(normal_name(opponent))), None)
+        if own is None:
+            raise ConflictError("Your team has no bot on the ladder yet. Upload one first.")
+        if other is None:
+            near = suggest(opponent[:100], [one.team_name or "" for one in field])
+            raise NotFoundError(f"No team called '{one_line(opponent, 60)}' has a bot on the ladder.{near}")
+        if other == own:
+            raise ConflictError("That is your own team. To try one version against another, use: arena compare")
+        check_quota([one.created_at for one in rounds.challenges(store, member.team, most)], most, DAY, "challenge")
+        match = playing.create(store, "challenge", member.team, [head_to_head(own, other)], _GAMES, mirrored=True)
+        return _shown(store, match)
+
+
+def challenges(context: Context, member: Member) -> list[Challenge]:
+    """The team's latest, newest first."""
+    with context.store() as store, store.reading():
+        return [_shown(store, one) for one in rounds.challenges(store, member.team, _MOST_LISTED)]
+
+
+def one_challenge(context: Context, member: Member, number: int) -> Challenge:
+    with context.store() as store, store.reading():
+        if number > LARGEST_ID or rounds.get(store, number) != (number, "challenge", member.team):
+            raise NotFoundError(f"Your team has made no challenge {number}.")
+        return _shown(store, tournaments.get(store, number))
+
+
+def _shown(store: Store, match: Tournament) -> Challenge:
+    own, other = tournaments.pairings(store, match.id)[0].bots
+    total = tallies.total(side.mine for side in tallies.of_tournament(store, match.id) if side.side == 0)
+    status = {"running": "playing", "interrupted": "queued"}.get(tournaments.status(store, match), "finished")
+    return Challenge(match.id, status, match.created_at, own.number, other.title, match.games, total.wins, total.losses)

@@ -1,0 +1,213 @@
+"""A member's end of the ladder's HTTP API."""
+
+import gzip
+import json
+import os
+import re
+import tarfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+from time import monotonic
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import httpx
+import msgspec
+
+from arena.bots.intake import stage
+from arena.context import Context
+from arena.errors import ArenaError, InputError, StoppedError
+from arena.home import expanded
+from arena.ladder.challenges import Challenge
+from arena.ladder.games import FetchedGame, TeamGame
+from arena.ladder.members import Joined
+from arena.ladder.season import Season
+from arena.ladder.team import TeamStatus, TeamVersion
+from arena.ladder.uploads import Upload, too_large
+from arena.text import one_line, plural
+
+_T = TypeVar("_T")
+_POLL_SECONDS = 0.5
+_PATIENCE = 120  # Seconds for which a server that is being waited on may be away, as in a restart.
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
+
+
+class UnreachableError(ArenaError):
+    """No ladder answered."""
+
+
+@dataclass(frozen=True)
+class Membership:
+    url: str
+    team: str = ""
+    token: str = field(default="", repr=False)
+
+
+def _membership_file(context: Context) -> Path:
+    """The user's own, whatever the folder, unless a home has been named."""
+    if os.environ.get("ARENA_HOME"):
+        return context.home.root / "membership.json"
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "gin-arena" / "membership.json"
+
+
+def join(context: Context, url: str, code: str, name: str) -> "Remote":
+    """Trade the code for a token, and keep that for the other commands."""
+    url, path = _address(url), _membership_file(context)
+    if url.startswith("http:") and not _is_local(url):
+        context.warn("This address has no TLS, so anyone on the network between could read your code and token.")
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with NamedTemporaryFile("w", dir=path.parent) as file:  # Only its owner can read it.
+        joined = Remote(context, Membership(url)).call(Joined, "POST", "join", json={"code": code, "name": name})
+        json.dump(vars(membership := Membership(url, joined.team, joined.token)), file)
+        file.flush()
+        path.unlink(missing_ok=True)
+        os.link(file.name, path)
+    return Remote(context, membership)
+
+
+def _address(text: str) -> str:
+    text = text.strip()
+    try:
+        parts = urlsplit(text if "://" in text else f"{'http' if _is_local(f'//{text}') else 'https'}://{text}")
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and text.isprintable():
+            return f"{parts.scheme}://{parts.netloc}{re.sub(r'(/api/v1|/join)?/*$', '', parts.path, count=1)}"
+    except ValueError:
+        pass
+    raise InputError(f"'{one_line(text, 100)}' is not a ladder's address. Write: arena join https://HOST CODE")
+
+
+def _is_local(url: str) -> bool:
+    return bool(_LOOPBACK.fullmatch(urlsplit(url).hostname or ""))
+
+
+def joined(context: Context) -> "Remote":
+    path = _membership_file(context)
+    try:
+        return Remote(context, msgspec.json.decode(path.read_bytes(), type=Membership))
+    except FileNotFoundError:
+        raise InputError("You have not joined a ladder. With the organiser's code: arena join URL CODE") from None
+    except msgspec.DecodeError:
+        raise InputError(f"{path} is damaged. Join again: arena join URL CODE") from None
+
+
+class Remote:
+    """The ladder that the user has joined."""
+
+    def __init__(self, context: Context, membership: Membership) -> None:
+        self.url, self.team = membership.url, membership.team
+        self._context = context
+        self._http = httpx.Client(
+            headers={"Authorization": f"Bearer {membership.token}"} if membership.token else {},
+            timeout=60,
+            transport=httpx.HTTPTransport() if _is_local(self.url) else None,  # Or a proxy would capture loopback.
+        )
+
+    def call(self, kind: type[_T], method: str, path: str, **request: Any) -> _T:
+        try:
+            return msgspec.json.decode(self._send(method, path, **request).content, type=kind)
+        except msgspec.DecodeError:
+            raise ArenaError(
+                f"{self.url} did not answer as a ladder of this release does. Check the address."
+            ) from None
+
+    def _send(self, method: str, path: str, **request: Any) -> httpx.Response:
+        try:
+            response = self._http.request(method, f"{self.url}/api/v1/{path}", **request)
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            raise UnreachableError(f"Cannot reach {self.url}: {error}. Check the address, or try later.") from None
+        if response.is_success:
+            return response
+        try:
+            message = one_line(str(response.json()["message"]), 1000)
+        except (ValueError, LookupError, TypeError):
+            moved = f", pointing to {one_line(response.headers['location'])}" if response.has_redirect_location else ""
+            message = f"{self.url} answered {response.status_code}{moved}, and not as a ladder. Check the address."
+        if response.status_code in (502, 503, 504):
+            raise UnreachableError(f"The ladder at {self.url} is not answering. Try later.")
+        raise (InputError if response.status_code in (400, 404, 413) else ArenaError)(message)
+
+    def season(self) -> Season:
+        return self.call(Season, "GET", "season")
+
+    def status(self) -> TeamStatus:
+        return self.call(TeamStatus, "GET", "team")
+
+    def activate(self, version: int) -> TeamVersion:
+        return self.call(TeamVersion, "PUT", "team/active", json={"version": version})
+
+    def games(self, result: str | None) -> list[TeamGame]:
+        return self.call(list[TeamGame], "GET", "games", params={"result": result} if result else {})
+
+    def game(self, number: int) -> FetchedGame:
+        return self.call(FetchedGame, "GET", f"games/{number}")
+
+    def game_log(self, number: int) -> str:
+        return self._send("GET", f"games/{number}/log").text
+
+    def push(self, path: str, *, wait: bool = True) -> Upload:
+        """Send the bot's clean copy. With `wait`, pass on its place in the queue and its log until it is decided."""
+        archive, limit = _packed(path), self.season().quotas.upload_size
+        if len(archive) > limit:
+            raise InputError(str(too_large(limit)))
+        sent = self.call(Upload, "POST", "submissions", content=archive, params={"filename": "upload.tar.gz"})
+        self._context.note(f"Submission {sent.id} was received at {sent.received}.")
+        told: list[object] = [None, ""]  # Its place, and its log.
+
+        def look() -> Upload | None:
+            now = self.call(Upload, "GET", f"submissions/{sent.id}")
+            if now.ahead and now.ahead != told[0]:
+                self._context.note(f"Queued behind {plural(now.ahead, 'build')}.")
+            log = "" if now.status == "queued" else self._send("GET", f"submissions/{sent.id}/log").text
+            log = log[: log.rfind("\n") + 1]
+            if fresh := log.removeprefix(str(told[1])):
+                self._context.note(fresh.removesuffix("\n"))
+            told[:] = now.ahead, log
+            return None if now.exit_code is None else now
+
+        return self._wait(look) if wait else sent
+
+    def challenge(self, team: str, *, wait: bool = True) -> Challenge:
+        made = self.call(Challenge, "POST", "challenges", json={"team": team})
+        self._context.note(f"Challenge {made.id}: {made.games} games against {made.opponent}, unrated.")
+
+        def look() -> Challenge | None:
+            now = self.call(Challenge, "GET", f"challenges/{made.id}")
+            return now if now.status == "finished" else None
+
+        return self._wait(look) if wait else made
+
+    def _wait(self, look: Callable[[], _T | None]) -> _T:
+        heard = began = monotonic()
+        goes_on = "It goes on without you: `arena status` shows how it ends."
+        try:
+            while True:
+                try:
+                    if (found := look()) is not None:
+                        return found
+                    heard = monotonic()
+                except UnreachableError as error:
+                    if monotonic() - heard > _PATIENCE:
+                        raise UnreachableError(f"{error} {goes_on}") from None
+                if self._context.stop.wait(min(5, _POLL_SECONDS + (monotonic() - began) / 30)):
+                    raise KeyboardInterrupt
+        except KeyboardInterrupt:
+            raise StoppedError(f"Interrupted. {goes_on}") from None
+
+
+def _packed(path: str) -> bytes:
+    """What `arena submit` would keep, as a tarball that is the same for the same content."""
+
+    def timeless(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+        entry.mtime, entry.uid, entry.gid, entry.uname, entry.gname, entry.mode = 0, 0, 0, "", "", 0o755
+        return entry
+
+    if not path:
+        raise InputError("PATH is empty. Give a folder, a zip, a tarball or a Python file.")
+    with TemporaryDirectory(prefix="arena-") as workspace:
+        folder, packed = stage(expanded(path), Path(workspace), "bot").folder, BytesIO()
+        with gzip.GzipFile(fileobj=packed, mode="wb", mtime=0) as zipped, tarfile.open(fileobj=zipped, mode="w") as tar:
+            tar.add(folder, "bot", filter=timeless)
+    return packed.getvalue()

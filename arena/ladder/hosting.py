@@ -1,0 +1,123 @@
+"""The work behind `arena serve`: builders and a scheduler, in threads, on one home."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from threading import Thread
+from time import monotonic
+
+from arena.bots import registry
+from arena.bots.runtime import sandbox
+from arena.bots.runtime.temporary import temporary_folder
+from arena.context import Context
+from arena.errors import ArenaError, InputError
+from arena.ladder import playing
+from arena.ladder.builder import Builder
+from arena.ladder.scheduler import Scheduler
+from arena.ladder.terms import BUILD_SECONDS, LadderTerms, keep_terms
+from arena.runs.machines import IdleWorkers, Machines
+from arena.runs.playing.local import jobs_that_fit
+from arena.settings import Settings
+from arena.store import locks, season
+
+_log = logging.getLogger(__name__)
+_BUILDERS = 2  # So that one long build does not hold up everyone.
+_CLUSTER_LANES = 4
+_LOOK_SECONDS = 0.25
+_RETRY_SECONDS = 10
+_STOP_SECONDS = 8
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """A ladder that is being served."""
+
+    context: Context
+    terms: LadderTerms
+    form_key: bytes
+    failing: set[str]
+    """Those of its threads that are waiting to try again after an error."""
+
+    def problem(self) -> str | None:
+        with self.context.store() as store:
+            if season.get(store).disk_full:
+                return "The ladder's disk is full."
+        return next((f"The {name} is failing." for name in sorted(self.failing)), None)
+
+
+def ladder_settings(settings: Settings) -> Settings:
+    if settings.sandbox == "off":
+        raise InputError("A ladder runs strangers' code, so never without the sandbox. Remove the setting sandbox=off.")
+    if why := sandbox.problem() or sandbox.filter_problem():
+        raise ArenaError(f"A ladder runs strangers' code, so it needs the whole sandbox, but {why}. See: arena doctor")
+    return replace(settings, sandbox="require", build_time=settings.build_time or BUILD_SECONDS)
+
+
+def prepare(context: Context, terms: LadderTerms) -> Ladder:
+    """Store the terms and enter the house bots."""
+    with context.store(create=True) as store, temporary_folder() as workspace:
+        keep_terms(store, terms)
+        for name in set(registry.house_names()) & set(registry.active_names(store)):
+            registry.admit(store, registry.find(store, name, Path(workspace)), ladder=True)
+        return Ladder(Context(context.home), terms, season.form_key(store), set())
+
+
+@contextmanager
+def hosting(context: Context, settings: Settings) -> Iterator[Ladder]:
+    """Build and play until the block ends. What is then in hand is taken up by the next server."""
+    settings = ladder_settings(settings)
+    terms = LadderTerms.of(settings, Machines(context, settings).conditions())
+    context.home.create()
+    workers = IdleWorkers()
+    working = Context(context.home, workers=workers)
+    if (lock := locks.try_claim(context.home, "server")) is None:
+        raise ArenaError(f"{context.home.root} is being served already. Stop that server first.")
+    with lock, closing(Builder(working, settings)) as builder:
+        for path in context.home.upload(0).parent.glob("*.partial"):
+            path.unlink()
+        ladder = prepare(context, terms)
+        lanes = _CLUSTER_LANES if settings.scheduler else settings.jobs or jobs_that_fit(2 * terms.conditions.memory)
+        scheduler = Scheduler(working, lanes, partial(_play, settings))
+        building = partial(_keep_building, working, builder)
+        jobs = {"scheduler": scheduler.run} | {f"builder {number + 1}": building for number in range(_BUILDERS)}
+        threads = [
+            Thread(target=_persist, args=(working, ladder, name, job), name=name, daemon=True)
+            for name, job in jobs.items()
+        ]
+        for thread in threads:
+            thread.start()
+        try:
+            yield ladder
+        finally:
+            working.stop.set()
+            until = monotonic() + _STOP_SECONDS
+            for thread in threads:
+                thread.join(max(0, until - monotonic()))
+            workers.close()
+
+
+def _play(settings: Settings, context: Context, tournament: int) -> None:
+    playing.play(context, tournament, Machines(context, settings if settings.scheduler else replace(settings, jobs=1)))
+
+
+def _keep_building(context: Context, builder: Builder) -> None:
+    with context.store() as store:
+        while not context.stop.is_set():
+            if not builder.build_next(store):
+                context.stop.wait(_LOOK_SECONDS)
+
+
+def _persist(context: Context, ladder: Ladder, name: str, job: Callable[[], None]) -> None:
+    """A full disk or a locked store must not leave a server that takes uploads and never builds or plays them."""
+    while not context.stop.is_set():
+        try:
+            job()
+        except Exception as error:
+            bug = not isinstance(error, ArenaError | OSError)
+            _log.error("The %s failed, and will try again: %s", name, error, exc_info=bug)
+            ladder.failing.add(name)
+            context.stop.wait(_RETRY_SECONDS)
+            ladder.failing.discard(name)

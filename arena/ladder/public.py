@@ -1,0 +1,97 @@
+"""What anyone may see beside the table: the queue, each team's season, and the starter kits."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.bots import kits
+from arena.bots.kits import LANGUAGES as LANGUAGES
+from arena.bots.runtime.temporary import temporary_folder
+from arena.context import Context
+from arena.ladder.refusals import NotFoundError
+from arena.ladder.table import table_in
+from arena.ladder.uploads import in_turn
+from arena.results.ratings.table import Rating
+from arena.store import rounds, season, teams, tournaments, versions
+from arena.store.season import RankPoint as RankPoint
+from arena.store.teams import Team
+
+
+@dataclass(frozen=True)
+class QueuedBuild:
+    team: str
+    status: str
+    received: str
+
+
+@dataclass(frozen=True)
+class QueuedPlay:
+    tournament: int
+    purpose: str
+    """`round` or `challenge`."""
+    team: str
+    playing: bool
+    games: int
+    planned: int
+
+
+@dataclass(frozen=True)
+class LadderQueue:
+    builds: list[QueuedBuild]
+    """In the order in which they will be taken."""
+    play: list[QueuedPlay]
+
+
+@dataclass(frozen=True)
+class PublicVersion:
+    id: int
+    """As in the address of its page."""
+    version: int
+    submitted: str
+    active: bool
+
+
+@dataclass(frozen=True)
+class TeamSeason:
+    team: str
+    standing: Rating | None
+    ranked: int
+    ranks: list[RankPoint]
+    versions: list[PublicVersion]
+
+
+def queue(context: Context) -> LadderQueue:
+    with context.store() as store, store.reading():
+        names = {team.id: team.name for team in teams.every(store)}
+        builds = [QueuedBuild(names[one.team], one.status, one.received) for one in in_turn(store)]
+        play = []
+        for one in rounds.unfinished(store):
+            stored = tournaments.get(store, one.tournament)
+            running = tournaments.status(store, stored) == "running"
+            play.append(QueuedPlay(stored.id, one.purpose, names[one.team], running, stored.stored, stored.games))
+        return LadderQueue(builds, play)
+
+
+def teams_with_bots(context: Context) -> dict[str, Team]:
+    """By name."""
+    with context.store() as store:
+        return {team.name: team for team in teams.every(store) if team.entry}
+
+
+def team_season(context: Context, number: int) -> TeamSeason:
+    with context.store() as store, store.reading():
+        if (team := next((one for one in teams.every(store) if one.id == number and one.entry), None)) is None:
+            raise NotFoundError("There is no such team on the ladder.")
+        table = table_in(store)
+        own = [PublicVersion(v.id, v.number, v.created_at, not v.replaced) for v in versions.of_team(store, team.id)]
+        standing = next((row for row in table if row.team == team.name), None)
+        return TeamSeason(team.name, standing, len(table), season.ranks(store, team.id), own[::-1])
+
+
+def kit_archive(language: str) -> bytes:
+    """A zip of the folder that `arena new mybot` would make."""
+    if language not in LANGUAGES:
+        raise NotFoundError(f"The starter kits are: {', '.join(LANGUAGES)}.")
+    with temporary_folder() as folder:
+        kits.create(kits.kit(language), Path(folder, "mybot"))
+        return Path(shutil.make_archive(f"{folder}/kit", "zip", folder, "mybot")).read_bytes()

@@ -1,0 +1,70 @@
+"""What a member sees of the team, and going back to an earlier version."""
+
+from dataclasses import dataclass
+
+from arena.bots.teams import choose_entry
+from arena.context import Context
+from arena.ladder.games import TeamGame, games_in
+from arena.ladder.refusals import ConflictError, NotFoundError
+from arena.ladder.season import check_may_change
+from arena.ladder.table import table_in
+from arena.ladder.uploads import Upload, in_turn, shown
+from arena.results.ratings.table import Rating
+from arena.store import teams, uploads, versions
+from arena.store.access import Member
+
+_MOST_UPLOADS = 10
+_MOST_FAULTS = 5
+
+
+@dataclass(frozen=True)
+class TeamVersion:
+    version: int
+    bot: str
+    content_hash: str
+    submitted: str
+    active: bool
+
+
+@dataclass(frozen=True)
+class TeamStatus:
+    team: str
+    standing: Rating | None
+    """Its row of the table, which is an older version's until the active one has met everyone."""
+    ranked: int
+    """How many rows the table has."""
+    disqualified: str | None
+    versions: list[TeamVersion]
+    """This and the next two are newest first."""
+    submissions: list[Upload]
+    faults: list[TeamGame]
+
+
+def status(context: Context, member: Member) -> TeamStatus:
+    with context.store() as store, store.reading():
+        team, table, queue = teams.get(store, member.team), table_in(store), in_turn(store)
+        return TeamStatus(
+            team=team.name,
+            standing=next((row for row in table if row.team == team.name), None),
+            ranked=len(table),
+            disqualified=team.disqualified,
+            versions=[
+                TeamVersion(one.number, one.name, one.digest, one.created_at, not one.replaced)
+                for one in reversed(versions.of_team(store, team.id))
+            ],
+            submissions=[shown(store, one, queue) for one in uploads.of_team(store, team.id, _MOST_UPLOADS)],
+            faults=games_in(store, team.id, "forfeited", _MOST_FAULTS),
+        )
+
+
+def activate(context: Context, member: Member, number: int) -> TeamVersion:
+    """Make one of the team's versions the one that plays. Its games count again."""
+    with context.store() as store, store.writing():
+        check_may_change(store, member.team)
+        found = [one for one in versions.of_team(store, member.team) if one.number == number]
+        if not found:
+            raise NotFoundError(f"Your team has no version {number}.")
+        if any(one.team == member.team for one in uploads.pending(store)):
+            raise ConflictError("Your team has an upload in the queue, which would replace it. Wait for that to end.")
+        chosen = choose_entry(store, member.team, found[-1].id)
+        return TeamVersion(chosen.number, chosen.name, chosen.digest, chosen.created_at, True)

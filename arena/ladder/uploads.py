@@ -1,0 +1,153 @@
+"""Taking a team's upload, and telling the team how it is getting on."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO
+
+from arena.bots.building.folders import sync
+from arena.context import Context
+from arena.ladder.refusals import DiskFullError, NotFoundError, RefusedError, TooLargeError
+from arena.ladder.season import check_may_change
+from arena.ladder.terms import DAY, HOUR, ago, check_quota, format_size, terms_of
+from arena.store import audit, season, teams, uploads, versions
+from arena.store.access import Member
+from arena.store.audit import AuditEntry
+from arena.store.database import Store, now
+from arena.store.uploads import StoredUpload
+from arena.text import one_line, printable
+
+_CHUNK = 1 << 20
+
+
+@dataclass(frozen=True)
+class Upload:
+    id: int
+    status: str
+    """`queued`, `building`, `accepted` or `failed`."""
+    filename: str
+    received: str
+    ahead: int | None
+    """While it is queued, how many builds come before it."""
+    version: int | None
+    summary: str
+    exit_code: int | None
+    """Once it is over, what `arena submit` would have exited with."""
+
+
+def too_large(limit: int) -> TooLargeError:
+    return TooLargeError(
+        f"An upload may be {format_size(limit)} at most. Leave out what a bot does not need to play, such as training"
+        " data, virtual environments and build output."
+    )
+
+
+def receive(context: Context, member: Member, body: IO[bytes], filename: str = "") -> Upload:
+    """When this returns, the archive is on the disk and in the queue, whatever then happens to the machine."""
+    time, folder = now(), context.home.upload(0).parent
+    with context.store() as store:
+        check_may_change(store, member.team, time)
+        if season.get(store).disk_full:
+            raise DiskFullError("The ladder's disk is full, so it takes no uploads for now. Tell the organiser.")
+        folder.mkdir(exist_ok=True)
+        with NamedTemporaryFile(dir=folder, suffix=".partial") as file:
+            digest = _save(body, file.file, terms_of(store).quotas.upload_size)
+            with store.writing():
+                check_may_change(store, member.team, time)  # Again, so that none slips in behind a final.
+                same = uploads.with_content(store, member.team, digest)
+                if same and _changes_nothing(store, same):
+                    return shown(store, same)
+                _check_quotas(store, member.team)
+                number = uploads.enqueue(store, member.team, digest, _plain(filename), time)
+                source = f"submission {number}, sent by {member.name}"
+                audit.add(store, AuditEntry("received", member.team, source=source, time=time))
+                if not (same and same.pending):  # A pending one has its file, and may be in use.
+                    context.home.upload_log(number).unlink(missing_ok=True)
+                    context.home.upload(number).unlink(missing_ok=True)
+                    os.link(file.name, context.home.upload(number))
+                    sync(folder)
+                return shown(store, _own(store, member, number))
+
+
+def _save(body: IO[bytes], file: IO[bytes], limit: int) -> str:
+    digest = hashlib.sha256()
+    while chunk := body.read(_CHUNK):
+        digest.update(chunk)
+        if file.tell() + len(chunk) > limit:
+            raise too_large(limit)
+        file.write(chunk)
+    if not file.tell():
+        raise RefusedError("The upload is empty. Send a zip or a tarball of the bot's folder.")
+    file.flush()
+    os.fsync(file.fileno())
+    return digest.hexdigest()
+
+
+def _plain(filename: str) -> str:
+    """The sender's name for the file, made safe to be one here. Its ending says whether it is a Python file."""
+    name = "".join(letter if letter.isalnum() or letter in " .-_()" else "_" for letter in filename)
+    return name[-50:].strip(" .") or "upload"
+
+
+def _changes_nothing(store: Store, same: StoredUpload) -> bool:
+    """Otherwise it is queued again: to bring its version back, or to try a build that failed once more."""
+    newest = uploads.of_team(store, same.team, 1)[0].id == same.id
+    return newest and (
+        same.pending or (same.status == "accepted" and same.version == teams.get(store, same.team).entry)
+    )
+
+
+def _check_quotas(store: Store, team: int) -> None:
+    quotas = terms_of(store).quotas
+    check_quota(uploads.receipts_since(store, team, ago(HOUR)), quotas.builds_an_hour, HOUR, "build")
+    waiting = [one.received for one in uploads.pending(store) if one.team == team]
+    made = [version.created_at for version in versions.of_team(store, team)]
+    check_quota(made + waiting, quotas.versions_a_day, DAY, "version")
+
+
+def in_turn(store: Store) -> list[StoredUpload]:
+    """The queue, with those being built first. Teams take turns, and a team's own go in the order of receipt."""
+    waiting = uploads.pending(store)
+    place: dict[int, tuple[int, int]] = {}
+    turns = {}
+    for one in waiting:
+        count, last = place.get(one.team) or (0, uploads.last_built(store, one.team))
+        turns[one.id] = one.status != "building", count, last, one.receipt
+        place[one.team] = count + 1, last
+    return sorted(waiting, key=lambda one: turns[one.id])
+
+
+def shown(store: Store, one: StoredUpload, queue: Sequence[StoredUpload] | None = None) -> Upload:
+    ahead = [other.id for other in queue or in_turn(store)].index(one.id) if one.status == "queued" else None
+    number = versions.get(store, one.version).number if one.version else None
+    summary = one_line(one.summary, 2000)
+    return Upload(one.id, one.status, one.filename, one.received, ahead, number, summary, one.exit_code)
+
+
+def _own(store: Store, member: Member, number: int) -> StoredUpload:
+    found = uploads.get(store, number)
+    if found is None or found.team != member.team:
+        raise NotFoundError(f"Your team has no submission {number}.")
+    return found
+
+
+def upload(context: Context, member: Member, number: int) -> Upload:
+    with context.store() as store, store.reading():
+        return shown(store, _own(store, member, number))
+
+
+def upload_log(context: Context, member: Member, number: int) -> str:
+    """What its build and its checks have printed so far."""
+    with context.store() as store:
+        _own(store, member, number)
+    return log_text(context.home.upload_log(number))
+
+
+def log_text(path: Path) -> str:
+    try:
+        return printable(path.read_bytes().decode(errors="backslashreplace"))
+    except FileNotFoundError:
+        return ""

@@ -1,0 +1,148 @@
+"""Putting results right: voiding a tournament, disqualifying a team, and the dated record of all such decisions."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from arena.bots import registry
+from arena.bots.manifest import normal_name
+from arena.context import Context
+from arena.errors import InputError, suggest
+from arena.results.ratings import fold
+from arena.store import audit, corrections, teams, tournaments, versions
+from arena.store.audit import AuditEntry
+from arena.store.database import Store
+from arena.store.teams import Team
+from arena.store.tournaments import Tournament
+from arena.text import one_line, plural
+
+_LONGEST_REASON = 1000
+
+
+@dataclass(frozen=True)
+class Correction:
+    changed: bool
+    """False if things already stood that way."""
+    summary: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditRow:
+    """docs/teaching.md explains each field."""
+
+    time: str
+    action: str
+    team: str | None
+    bot: str | None
+    version: int | None
+    content_hash: str | None
+    tournament: int | None
+    source: str | None
+    late: bool
+    reason: str
+
+
+def void(context: Context, tournament: int | str, reason: str | None = None, *, undo: bool = False) -> Correction:
+    """Leave a tournament's games out of every table, or with `undo` count them again."""
+    reason = _checked(reason, undo)
+    with context.store() as store:
+        one = tournaments.get(store, tournament)
+        title = one.title[0].upper() + one.title[1:]
+        if one.void == (None if undo else reason):
+            return Correction(False, f"{title} was not void." if undo else f"{title} was already void.")
+        with store.writing():
+            corrections.set_void(store, one.id, None if undo else reason)
+            audit.add(store, AuditEntry("undo void" if undo else "void", tournament=one.id, text=reason))
+            fold.refresh_all(store)
+        if undo:
+            return Correction(True, f"{title} counts again.")
+        summary = f"{title} is void: its {plural(one.stored, 'game')} stay stored, and count for nothing."
+        for late in tournaments.gauntlets(store, one.id):
+            if not late.void:
+                summary += f" Gauntlet {late.id} extends it, and is still rated unless you void that too."
+        return Correction(True, summary)
+
+
+def disqualify(context: Context, text: str, reason: str | None = None, *, undo: bool = False) -> Correction:
+    """Leave out all the games of a bot's team, and keep the team out of tournaments. `text` may also name the team."""
+    reason = _checked(reason, undo)
+    with context.store() as store:
+        team = find_team(store, text)
+        if team.disqualified == (None if undo else reason):
+            return Correction(False, f"Team {team.name} was {'not' if undo else 'already'} disqualified.")
+        bot = versions.get(store, team.entry).name if team.entry else None
+        with store.writing():
+            corrections.set_disqualified(store, team.id, None if undo else reason)
+            action = "undo disqualify" if undo else "disqualify"
+            audit.add(store, AuditEntry(action, team.id, bot, team.entry, text=reason))
+            fold.refresh_all(store)
+        labels = ", ".join(version.label for version in versions.of_team(store, team.id)) or "none yet"
+    if undo:
+        return Correction(True, f"Team {team.name} is back, and its games count again.")
+    return Correction(
+        True, f"Team {team.name} is disqualified, whatever it sends. No game of its bots ({labels}) counts any more."
+    )
+
+
+def find_team(store: Store, text: str) -> Team:
+    """The team that a bot's name or label means, or that has this name."""
+    name, at, number = normal_name(text).rstrip("/").partition("@")
+    current = versions.current(store, name)
+    owner = teams.get(store, current.team) if current and current.team else teams.owner(store, name)
+    called = teams.named(store, normal_name(text).rstrip("/"))
+    if owner and at and not any(str(one.number) == number for one in versions.of_team(store, owner.id)):
+        owner = None
+    if owner and called and owner != called:
+        theirs = f" For that team, write {versions.get(store, called.entry).label}." if called.entry else ""
+        raise InputError(
+            f"'{name}' is a team, and also a bot of team {owner.name}.{theirs} For the bot's team, write {name}@1."
+        )
+    if found := owner or called:
+        return found
+    if name in registry.house_names() and not current:
+        raise InputError(f"The house bot {name} has not played here. To keep it out: arena retire {name}")
+    near = suggest(name, [*registry.known_names(store), *(team.name for team in teams.every(store))])
+    raise InputError(f"There is no bot or team called '{text}'.{near} `arena bots` lists them.")
+
+
+def _checked(reason: str | None, undo: bool) -> str:
+    if len(reason := (reason or "").strip()) > _LONGEST_REASON:
+        raise InputError(f"The reason is too long. Keep it to {_LONGEST_REASON:,} characters.")
+    if not reason and not undo:
+        raise InputError("Say why, with --reason TEXT. It is kept with the decision, and shown beside the tables.")
+    return one_line(reason, 10 * _LONGEST_REASON)
+
+
+def left_out(store: Store, rule_set: int | None = None) -> list[str]:
+    """Sentences for a table of everything, or of one pool: which decisions it obeys."""
+    void = [one for one in tournaments.voided(store) if rule_set in (None, one.rule_set)]
+    return left_out_sentences(void, {team.name: team.disqualified for team in teams.disqualified(store)})
+
+
+def left_out_sentences(void: Iterable[Tournament], disqualified: Mapping[str | None, str | None]) -> list[str]:
+    """`disqualified` gives the reason by the team's name."""
+    return [
+        *(f"Left out: {one.title}, which is void ({one.void})." for one in void),
+        *(f"Left out: team {name}, disqualified ({reason})." for name, reason in disqualified.items()),
+    ]
+
+
+def audit_rows(context: Context) -> list[AuditRow]:
+    """Every submission and decision, oldest first."""
+    with context.store() as store, store.reading():
+        entries, names = audit.every(store), {team.id: team.name for team in teams.every(store)}
+        known = versions.by_id(store)
+    return [
+        AuditRow(
+            time=entry.time,
+            action=entry.action,
+            team=names[entry.team] if entry.team else None,
+            bot=entry.bot,
+            version=known[entry.version].number if entry.version else None,
+            content_hash=known[entry.version].digest if entry.version else None,
+            tournament=entry.tournament,
+            source=entry.source or None,
+            late=bool(entry.late),
+            reason=entry.text,
+        )
+        for entry in entries
+    ]

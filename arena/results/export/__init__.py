@@ -1,0 +1,1 @@
+"""Stored games as JSON Lines and as flat tables."""

@@ -1,0 +1,1 @@
+"""Playing games. A tournament, match, comparison, tuning and ladder round all have one life cycle."""

@@ -1,0 +1,155 @@
+"""Playing a comparison until it is clear which of two bots is better, and wording its verdict."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from arena.bots.registry import Entrant
+from arena.context import Context
+from arena.errors import InputError
+from arena.results.forfeits import Forfeits, forfeits_in
+from arena.rules.presets import Rules
+from arena.runs import life_cycle
+from arena.runs import verdict as analysis
+from arena.runs.entrants import check_opponents, enter, find_players
+from arena.runs.machines import Machines
+from arena.settings import Settings
+from arena.store import tallies, tournaments
+from arena.store.database import Store
+from arena.store.tallies import Tally
+from arena.store.tournaments import Tournament
+from arena.text import plural
+
+_MAX_GAMES = 40_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """docs/statistics.md explains each field."""
+
+    verdict: str
+    new: str
+    old: str
+    against: list[str]
+    games: int
+    games_needed: int | None
+    win_rate: float
+    old_win_rate: float
+    difference: float | None
+    measure: str
+    adjusted: float | None
+    interval_low: float
+    interval_high: float
+    confidence: float
+    forfeits: int
+    old_forfeits: int
+    margin: float
+    alpha: float
+    beta: float
+    rules: str
+    tournament: int
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class ComparisonResult:
+    verdict: Verdict
+    passed: bool
+    """Whether the verdict is `better`, or `equal` where that was allowed."""
+    rules: Rules = field(repr=False)
+    sides: list[tuple[str, str, Tally]]
+    """A bot, its opponent and its totals there. NEW's and OLD's alternate."""
+    forfeits: list[Forfeits]
+    path: list[analysis.Outcome] = field(repr=False)
+    """How the interval narrowed, if that was traced. The last is the verdict's."""
+
+
+def compare(
+    context: Context, new: str, old: str, against: Sequence[str], settings: Settings, *, traced: bool = False
+) -> ComparisonResult:
+    """With `against`, both play those bots on the same deals, and not each other."""
+
+    def find(store: Store, workspace: Path) -> list[Entrant]:
+        bots = find_players(context, store, [new, old, *against], workspace)
+        check_opponents(bots[2:])
+        return bots
+
+    test = analysis.ComparisonSettings(
+        **settings.chosen("alpha", "beta", "luck", "allow_equal"), opponents=len(against)
+    )
+    if settings.margin is not None:
+        test = replace(test, margin=settings.margin / 100)
+    if not (rounds := (settings.max_games or _MAX_GAMES) // test.round_games):
+        raise InputError(f"--max-games must be at least {test.round_games}: a pair for each bot and opponent.")
+    machines = Machines(context, settings)
+    entered = enter(context, machines, find, ladder=False)
+    pairings = analysis.plan_pairings(entered.bots[0], entered.bots[1], entered.bots[2:])
+    terms = {"kind": "compare", "conditions": entered.conditions, "pairs": rounds, "options": asdict(test)}
+    with life_cycle.begin(context, settings, pairings, **terms) as (store, begun):
+        return play_to_verdict(context, store, begun, machines, traced=traced)
+
+
+def play_to_verdict(
+    context: Context, store: Store, tournament: Tournament, machines: Machines, *, traced: bool = False
+) -> ComparisonResult:
+    comparison = analysis.Comparison(tournament, traced=traced)
+    tournament, test = life_cycle.play(context, store, tournament, machines, comparison), comparison.settings
+    outcome, pairings = comparison.outcome(), tournaments.pairings(store, tournament.id)
+    totals = {(one.pairing, one.side): one.mine for one in tallies.of_tournament(store, tournament.id)}
+    seats = [(one, 0) for one in pairings] if test.opponents else [(pairings[0], 0), (pairings[0], 1)]
+    sides = [(one.bots[side].title, one.bots[1 - side].title, totals[one.id, side]) for one, side in seats]
+    labels = {bot.title: bot.label for bot in tournaments.entrants(pairings)}
+    new, old = (tallies.total(side[2] for side in sides[at::2]) for at in (0, 1))
+    verdict = Verdict(
+        verdict=outcome.verdict,
+        new=labels[sides[0][0]],
+        old=labels[sides[1][0]],
+        against=[labels[side[1]] for side in sides[::2]] if test.opponents else [],
+        games=outcome.games,
+        games_needed=outcome.games_needed,
+        win_rate=new.win_rate,
+        old_win_rate=old.win_rate,
+        difference=outcome.raw if test.opponents else None,
+        measure="difference" if test.opponents else "win_rate",
+        adjusted=outcome.adjusted,
+        interval_low=outcome.interval[0],
+        interval_high=outcome.interval[1],
+        confidence=outcome.confidence,
+        forfeits=new.forfeits,
+        old_forfeits=old.forfeits,
+        margin=round(100 * test.margin, 9),
+        alpha=test.alpha,
+        beta=test.beta,
+        rules=tournament.rules.name,
+        tournament=tournament.id,
+    )
+    passed = outcome.verdict == "better" or (outcome.verdict == "equal" and test.allow_equal)
+    verdict = replace(verdict, summary=_summary(replace(verdict, new=sides[0][0], old=sides[1][0])))
+    path = [*(one for one in comparison.path if one.games < outcome.games), outcome]
+    return ComparisonResult(verdict, passed, tournament.rules, sides, forfeits_in(store, tournament), path)
+
+
+def _summary(v: Verdict) -> str:
+    claim = {
+        "better": f"{v.new} is better than {v.old}",
+        "worse": f"{v.new} is worse than {v.old}",
+        "equal": f"{v.new} is equal to {v.old}, to within {v.margin:g} point{'' if v.margin == 1 else 's'}",
+        "undecided": f"Whether {v.new} is better than {v.old} is undecided",
+    }[v.verdict]
+
+    def show(figure: float) -> str:
+        return f"{100 * figure:+.1f}" if v.against else f"{figure:.1%}"
+
+    games, raw = plural(v.games, "game"), show(getattr(v, v.measure))
+    found = f"it won {v.win_rate:.1%} of {games}"
+    if v.against:
+        rates = f"{v.win_rate:.1%} to {v.old_win_rate:.1%}"
+        found = f"over {games} against the field it won {rates}, a difference of {raw} points"
+    if v.adjusted is not None and show(v.adjusted) != raw:
+        found += f", or {show(v.adjusted)} with luck taken out"
+    found += f" ({100 * v.confidence:.10g}% interval {show(v.interval_low)} to {show(v.interval_high)})"
+    if forfeits := v.forfeits + v.old_forfeits:
+        found += f", counting {plural(forfeits, 'forfeit')}"
+    if v.games_needed:
+        found += f"; deciding would take about {plural(int(float(f'{v.games_needed:.2g}')), 'more game')}"
+    return f"{claim}: {found}."

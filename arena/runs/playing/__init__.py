@@ -1,0 +1,1 @@
+"""Playing units of work: the coordinator, and its workers on this machine."""

@@ -1,1 +1,0 @@
-"""Running a course: the roster, who sent what, copies, and feedback for each team."""

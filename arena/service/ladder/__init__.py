@@ -1,1 +1,0 @@
-"""The hosted ladder. docs/ladder.md is its manual."""

@@ -1,1 +1,0 @@
-"""Scheduling games and running them, here or on a cluster."""

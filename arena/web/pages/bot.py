@@ -1,0 +1,150 @@
+"""One version of a bot."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from arena.results.ratings.leaderboard import conservative
+from arena.results.standings import Record
+from arena.results.style import Style, style_of
+from arena.store import ratings, tournaments
+from arena.store.tallies import PairingSide
+from arena.web.pages import leaderboard, listing, selection
+from arena.web.pages.listing import ListedGame, Listing
+from arena.web.pages.names import ShownBot
+from arena.web.pages.reader import Site
+from arena.web.pages.selection import Scope, Selection
+
+_MOST_POINTS = 24
+_FORFEITS_SHOWN = 5
+_EXPORTED_ROWS = 200
+
+
+@dataclass(frozen=True)
+class GameFilter:
+    opponent: str = ""
+    """A bot's slug."""
+    tournament: int | None = None
+    result: str = ""
+    before: int | None = None
+    """Count only tournaments with a lower id, in the figures too."""
+
+
+@dataclass(frozen=True)
+class RatingPoint:
+    bot: ShownBot
+    tournament: int
+    rating: float
+    mu: float
+
+    @property
+    def ceiling(self) -> float:
+        return 2 * self.mu - self.rating
+
+
+@dataclass(frozen=True)
+class Career:
+    """How a bot's versions have been rated under one rule set."""
+
+    pool: int
+    points: list[RatingPoint]
+    versions: list[leaderboard.LeaderboardRow]
+    """Newest first."""
+    rank: int | None
+    """This version's, if it is the one on the leaderboard."""
+    field: int
+
+
+@dataclass(frozen=True)
+class BotPage:
+    bot: ShownBot
+    versions: list[ShownBot]
+    successor: ShownBot | None
+    """The version that plays for its team now, if that is another."""
+    disqualified: dict[str, str]
+    rule_sets: dict[int, str]
+    scopes: list[Scope]
+    scope: Scope | None
+    """None if it has no games that count."""
+    earlier: int | None
+    career: Career | None
+    flags: list[str]
+    style: Style
+    opponents: list[tuple[ShownBot, Record]]
+    forfeits: list[ListedGame]
+    filter: GameFilter
+    games: Listing
+
+
+def page(
+    site: Site,
+    slug: str,
+    scope: Scope | None,
+    chosen: GameFilter,
+    page: int = 1,
+    replays: Mapping[int, int] | None = None,
+) -> BotPage:
+    """For an export, `replays` has the number of each pairing's first games that must be listed, by its id."""
+    number = site.version_id(slug)
+    bot, version, scopes = site.bots[number], site.versions[number], selection.scopes(site, number)
+    if scope is None:
+        scope = Scope("alone", chosen.tournament) if chosen.tournament is not None else next(iter(scopes), None)
+    selected = selection.select(site, number, scope, chosen.before) if scope else Selection([])
+    sides = [one.side for one in selected.meetings]
+    sides.sort(key=lambda one: (-one.tournament, site.bots[one.opponent].order))
+    figures = style_of(version, selected.meetings)
+    opponents = [(site.bots[other.id], record) for other, record in figures.opponents]
+    team = [one for one in site.versions.values() if one.team == version.team and not one.replaced and not one.base]
+    withdrawn = sides and number in tournaments.withdrawals(site.store, sides[0].tournament)
+    if replays is None:
+        games = listing.one_page(site, _filtered(site, sides, chosen), chosen.result or None, page)
+    else:
+        games = listing.sample(site, sides, replays, _EXPORTED_ROWS)
+    rows = [replace(row, winnings=None) if row.opponent == bot else row for row in games.rows]
+    return BotPage(
+        bot=bot,
+        versions=sorted((one for one in site.bots.values() if one.name == bot.name), key=lambda one: one.number),
+        successor=site.bots[team[0].id] if version.replaced and team else None,
+        disqualified=site.disqualifications([version]),
+        rule_sets=site.rule_sets,
+        scopes=scopes,
+        scope=scope,
+        earlier=selected.earlier,
+        career=_career(site, bot, scope.number) if scope and scope.kind == "rated" else None,
+        flags=["withdrawn", *bot.flags] if withdrawn else list(bot.flags),
+        style=figures,
+        opponents=sorted(opponents, key=lambda entry: (entry[1].sample.rate, entry[0].order)),
+        forfeits=listing.one_page(site, sides, "forfeited", 1, _FORFEITS_SHOWN).rows,
+        filter=chosen,
+        games=replace(games, rows=rows),
+    )
+
+
+def _career(site: Site, bot: ShownBot, pool: int) -> Career | None:
+    snapshots = [
+        one
+        for number, other in site.bots.items()
+        if other.name == bot.name
+        for one in ratings.snapshots(site.store, pool, number, site.rated_until, _MOST_POINTS)
+    ]
+    if not snapshots:
+        return None
+    latest = sorted(snapshots, key=lambda one: (one.tournament, one.version))[-_MOST_POINTS:]
+    own = [row for row in leaderboard.rows(site, pool, all_versions=True) if row.bot.name == bot.name]
+    board = [row for row in leaderboard.rows(site, pool) if row.rank]
+    return Career(
+        pool=pool,
+        points=[RatingPoint(site.bots[one.version], one.tournament, conservative(one), one.mu) for one in latest],
+        versions=sorted(own, key=lambda row: -row.bot.number),
+        rank=next((row.rank for row in board if row.bot == bot), None),
+        field=len(board),
+    )
+
+
+def _filtered(site: Site, sides: list[PairingSide], chosen: GameFilter) -> list[PairingSide]:
+    if chosen.opponent:
+        opponent = site.version_id(chosen.opponent)
+        sides = [one for one in sides if one.opponent == opponent]
+    if chosen.tournament is not None:
+        tournament = site.tournament(chosen.tournament)
+        sides = [one for one in sides if one.tournament == tournament.id]
+    return sides

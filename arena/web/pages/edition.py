@@ -1,0 +1,104 @@
+"""What a static export holds. It is chosen first, so that no page links to one that is left out."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from arena.results import visibility
+from arena.store import tournaments
+from arena.store.database import now
+from arena.store.tournaments import RATED_KINDS, Tournament
+from arena.web.pages import leaderboard, selection
+from arena.web.pages.names import ShownBot
+from arena.web.pages.reader import Site
+from arena.web.pages.selection import Scope
+from arena.web.pages.tournament import PairingAddress
+
+MOST_TOURNAMENTS = 100
+MOST_PAIRINGS = 2000
+
+
+@dataclass(frozen=True)
+class Edition:
+    made_at: str
+    games: int
+    """How many the store holds."""
+    pools: list[int]
+    tournaments: list[int]
+    pairings: list[PairingAddress]
+    bots: list[tuple[ShownBot, Scope | None]]
+    replayed: list[int]
+    replay_counts: dict[int, int]
+    """By pairing id."""
+
+    @property
+    def replays(self) -> int:
+        return len(self.replayed)
+
+    @property
+    def pages(self) -> int:
+        """With the front page and the list of tournaments."""
+        return 2 + len([*self.pools, *self.tournaments, *self.pairings, *self.bots, *self.replayed])
+
+
+@dataclass(frozen=True)
+class _ShownPairing:
+    tournament: Tournament
+    id: int
+    shown: int
+
+
+def choose_edition(site: Site, replays: int) -> Edition:
+    # Rated tournaments come first, so that a run of matches does not crowd out a contest.
+    every = site.shown(tournaments.every(site.store))
+    kept = sorted(every, key=lambda one: (one.kind not in RATED_KINDS, -one.id))[:MOST_TOURNAMENTS]
+    pairings: list[_ShownPairing] = []
+    for one in kept:
+        if not pairings or len(pairings) + one.pairing_count <= MOST_PAIRINGS:
+            pairings += _spread(site, one)
+    games = [game for _, game in zip(range(replays), _games(pairings), strict=False)]
+    counts = Counter(pairing.id for pairing, _ in games)
+    ranked = {row.bot for pool in site.pools() for row in leaderboard.rows(site, pool)}
+    bots = ranked.union(*(site.entrants(one) for one in kept))
+    return Edition(
+        made_at=now(),
+        games=sum(one.stored for one in every),
+        pools=list(site.pools()),
+        tournaments=[one.id for one in kept],
+        pairings=[PairingAddress(one.tournament.id, one.shown, side) for one in pairings for side in (False, True)],
+        bots=_bot_pages(site, bots, list({one.tournament.id: one.tournament for one in pairings}.values())),
+        replayed=[number for _, number in games],
+        replay_counts=counts,
+    )
+
+
+def _bot_pages(site: Site, bots: set[ShownBot], detailed: list[Tournament]) -> list[tuple[ShownBot, Scope | None]]:
+    """Each bot's own, one for each rule set, and one for each row that a pairing's page does not list."""
+    scopes = {(bot, scope) for bot in bots for scope in (None, *selection.scopes(site, site.version_id(bot.slug)))}
+    for table in map(site.table, detailed):
+        rows = [row for row in table.rows if sum(map(bool, row.against)) > 1]
+        scopes |= {(site.bots[row.version.id], Scope("tournaments", table.tournaments[0].id)) for row in rows}
+    return list(scopes)
+
+
+def _spread(site: Site, one: Tournament) -> list[_ShownPairing]:
+    """Its pairings in rounds, in each of which a bot appears once, so that a few replays reach every bot."""
+    place = {entrant: at for at, entrant in enumerate(site.entrants(one))}
+    shown = site.numbering(one).shown
+    found = [
+        ((sum(place[site.bots[side.id]] for side in pairing.bots) + 1) % len(place), shown[pairing.number], pairing.id)
+        for pairing, _ in site.pairings(one)
+    ]
+    return [_ShownPairing(one, pairing, number) for _, number, pairing in sorted(found)]
+
+
+def _games(pairings: list[_ShownPairing]) -> Iterator[tuple[_ShownPairing, int]]:
+    """The games that may be shown, with their shown ids: every pairing's first pair, then every second, and so on."""
+    for pair in count():
+        pairings = [one for one in pairings if visibility.cards_shown(one.tournament) and pair < one.tournament.pairs]
+        if not pairings:
+            return
+        for one in pairings:
+            for leg in (0, 1):
+                yield one, one.tournament.game_id(one.shown, pair, leg)

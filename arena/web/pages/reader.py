@@ -1,0 +1,157 @@
+"""The store as the site may show it. Pages get names, secrets and reasons only from here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, cached_property, partial
+
+from arena.context import Context
+from arena.results import visibility
+from arena.results.standings import Standings, chosen_tournaments, standings
+from arena.results.visibility import Viewer
+from arena.rules.presets import PRESETS, Rules
+from arena.store import browse, participation, ratings, tallies, tournaments, versions
+from arena.store.database import Store
+from arena.store.tallies import PairingSide
+from arena.store.tournaments import Pairing, Tournament
+from arena.store.versions import Version
+from arena.text import one_line
+from arena.web.pages import names
+from arena.web.pages.names import Numbering, ShownBot
+
+_NO_REASON = "the reason is not shown here"
+
+
+class NoSuchPageError(Exception):
+    """The address names nothing. The message says what is missing."""
+
+
+class Site:
+    """One moment of the store: it is good inside `open_site`. Tournaments are read only as they are asked for."""
+
+    def __init__(self, store: Store, viewer: Viewer) -> None:
+        self.store = store
+        self.viewer = viewer
+        self.anonymize = viewer.anonymous
+        self.tournament_count = browse.last_id(store)
+        withheld = [one for number in viewer.withheld for one in browse.between(store, number, number)]
+        self.rated_until = min((one.id for one in withheld if one.rated), default=self.tournament_count + 1)
+        """Ratings are shown as they stood before this tournament, since later ones hold its results."""
+        self.versions = versions.by_id(store)
+        naming = names.anonymous if self.anonymize else names.named
+        self.bots = naming(self.versions.values(), participation.retired_names(store))
+        self.opponents = cache(partial(browse.opponents, store))
+        self._tournaments: dict[int, Tournament] = {}
+        self._tables: dict[int, Standings] = {}
+        self._pairings: dict[int, list[tuple[Pairing, list[PairingSide]]]] = {}
+        self._numberings: dict[int, Numbering] = {}
+
+    def tournament(self, number: int) -> Tournament:
+        if number not in self._tournaments:
+            if not 1 <= number <= self.tournament_count:
+                raise NoSuchPageError(f"There is no tournament {number}.")
+            if not (found := self.shown([tournaments.get(self.store, number)])):
+                raise NoSuchPageError(f"The results of tournament {number} are not published yet.")
+            self._tournaments[number] = found[0]
+        return self._tournaments[number]
+
+    def shown(self, some: Iterable[Tournament]) -> list[Tournament]:
+        """Those whose results may be seen. Anonymous readers get none of the organiser's words, which may be names."""
+        seen = [one for one in some if self.viewer.sees_results(one)]
+        if not self.anonymize:
+            return seen
+        return [
+            replace(
+                one, name=None, void=one.void and _NO_REASON, rules=replace(one.rules, name=self.rules_name(one.rules))
+            )
+            for one in seen
+        ]
+
+    def counted_with(self, tournament: Tournament) -> list[Tournament]:
+        """The tournaments of its table: a round robin and its gauntlets, or else itself alone."""
+        return self.shown(chosen_tournaments(self.store, tournament.id))
+
+    def table(self, tournament: Tournament) -> Standings:
+        chosen = self.counted_with(tournament)
+        if chosen[0].id not in self._tables:
+            table = standings(self.store, chosen)
+            self._tables[chosen[0].id] = replace(table, tournaments=tuple(chosen), void=tuple(self.shown(table.void)))
+        return self._tables[chosen[0].id]
+
+    def disqualifications(self, some: Iterable[Version]) -> dict[str, str]:
+        """The reason for each of their teams that is disqualified, by a name to show for the team."""
+        last = {one.team: one for one in some if one.disqualified}
+        return {
+            self.bots[one.id].team or self.bots[one.id].name: _NO_REASON if self.anonymize else one.disqualified or ""
+            for one in sorted(last.values(), key=lambda one: self.bots[one.id].order)
+        }
+
+    def version_id(self, slug: str) -> int:
+        for number, bot in self.bots.items():
+            if bot.slug == slug:
+                return number
+        raise NoSuchPageError("There is no such bot.")
+
+    def pairings(self, tournament: Tournament) -> list[tuple[Pairing, list[PairingSide]]]:
+        """By stored number, each with both its sides once it has a game."""
+        if tournament.id not in self._pairings:
+            sides = defaultdict(list)
+            for side in tallies.of_tournament(self.store, tournament.id):
+                sides[side.pairing].append(side)
+            found = tournaments.pairings(self.store, tournament.id)
+            self._pairings[tournament.id] = [(pairing, sides[pairing.id]) for pairing in found]
+        return self._pairings[tournament.id]
+
+    def entrants(self, tournament: Tournament) -> list[ShownBot]:
+        numbers = {number for pair in self.opponents(tournament.id) for number in pair}
+        return sorted((self.bots[number] for number in numbers), key=lambda bot: bot.order)
+
+    def numbering(self, tournament: Tournament) -> Numbering:
+        if tournament.id not in self._numberings:
+            sides = [(self.bots[first], self.bots[second]) for first, second in self.opponents(tournament.id)]
+            self._numberings[tournament.id] = Numbering(tournament, sides, self.anonymize)
+        return self._numberings[tournament.id]
+
+    @cached_property
+    def rule_sets(self) -> dict[int, str]:
+        """Every one, each with a name of its own."""
+        found: dict[int, str] = {}
+        for number, rules in tournaments.rule_sets(self.store).items():
+            name = self.rules_name(rules)
+            found[number] = f"{name} ({number})" if name in found.values() else name
+        return found
+
+    @cached_property
+    def last_rated(self) -> dict[int, int]:
+        """For each rule set that has ratings, the id of the newest tournament in them."""
+        found = {pool: ratings.last_folded(self.store, pool, self.rated_until) for pool in self.rule_sets}
+        return {pool: number for pool, number in found.items() if number}
+
+    def pools(self) -> dict[int, str]:
+        """The rule sets that have ratings, with their names."""
+        return {pool: self.rule_sets[pool] for pool in self.last_rated}
+
+    def default_pool(self) -> int | None:
+        """The one last played."""
+        return max(self.last_rated, key=self.last_rated.__getitem__, default=None)
+
+    def rules_name(self, rules: Rules) -> str:
+        """House rules are named after their file, which may be named after a person."""
+        return "house" if self.anonymize and rules.name not in PRESETS else one_line(rules.name)
+
+    def reason(self, tournament: Tournament, version: int, ending: str, reason: str) -> str:
+        """Words to follow the name of the version that failed."""
+        shown = self.viewer.reads_fault(tournament, version)
+        return one_line(reason, 600) if shown else visibility.FAULT_WORDS[ending]
+
+    def real_names(self) -> dict[str, str]:
+        """The real name behind each alias. It is for whoever runs the command, and no page holds it."""
+        return dict(sorted((bot.name, self.versions[number].name) for number, bot in self.bots.items()))
+
+
+@contextmanager
+def open_site(context: Context, viewer: Viewer, *, migrate: bool = False) -> Iterator[Site]:
+    """Nothing is written, unless `migrate` brings a store of an older format up to date."""
+    with Store(context.home, missing_ok=context.may_be_new, read_only=not migrate) as store, store.reading():
+        yield Site(store, viewer)

@@ -1,0 +1,171 @@
+"""The list of tournaments, one tournament, and one of its pairings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from arena.referee.conditions import format_size
+from arena.results.standings import Record, Standings, record_of, side_of
+from arena.store import browse, tallies, tournaments
+from arena.store.tallies import Tally
+from arena.store.tournaments import Tournament
+from arena.web.pages import listing, selection
+from arena.web.pages.listing import Listing, Paging
+from arena.web.pages.names import ShownBot
+from arena.web.pages.reader import NoSuchPageError, Site
+
+_EXPORTED_ROWS = 20
+
+
+class PairingAddress(NamedTuple):
+    tournament: int
+    number: int
+    """As shown."""
+    reverse: bool = False
+    """Whether it is seen from the side of the bot that is shown second."""
+
+
+@dataclass(frozen=True)
+class CrossTableCell:
+    record: Record
+    pairing: PairingAddress
+    """The page that lists its games."""
+
+
+@dataclass(frozen=True)
+class CrossTableRow:
+    bot: ShownBot
+    rank: int | None
+    could_be: tuple[int | None, int | None]
+    record: Record
+    cells: list[CrossTableCell | None]
+    suspect_order: bool
+
+    @property
+    def only_pairing(self) -> PairingAddress | None:
+        """If it met one opponent, the page of their games."""
+        met = [cell.pairing for cell in self.cells if cell]
+        return met[0] if len(met) == 1 else None
+
+
+@dataclass(frozen=True)
+class TournamentsPage:
+    rows: list[tuple[Tournament, str, list[ShownBot]]]
+    """Each with its status and its entrants."""
+    paging: Paging
+
+
+@dataclass(frozen=True)
+class TournamentPage:
+    tournament: Tournament
+    status: str
+    table: Standings
+    others: list[Tournament]
+    """Those that its table also counts."""
+    rows: list[CrossTableRow]
+    withdrawn: dict[ShownBot, str]
+    disqualified: dict[str, str]
+    has_leaderboard: bool
+    secret: str | None
+    memory_limit: str
+
+
+@dataclass(frozen=True)
+class PairingPage:
+    """The games of two bots in all the tournaments of one table, from the first bot's side."""
+
+    address: PairingAddress
+    tournaments: list[Tournament]
+    bots: list[ShownBot]
+    disqualified: dict[str, str]
+    record: Record
+    theirs: Tally
+    result: str
+    games: Listing
+
+
+def index(site: Site, page: int = 1, only: Sequence[int] | None = None) -> TournamentsPage:
+    """A page of them, newest first, or `only` these on one page."""
+    count = site.tournament_count
+    paging = Paging(page, count)
+    if only is None:
+        shown = site.shown(browse.between(site.store, count - paging.stop + 1, count - paging.start))
+    else:
+        shown = [site.tournament(number) for number in sorted(only, reverse=True)]
+    return TournamentsPage([(one, tournaments.status(site.store, one), site.entrants(one)) for one in shown], paging)
+
+
+def page(site: Site, number: int) -> TournamentPage:
+    tournament = site.tournament(number)
+    table = site.table(tournament)
+    withdrawn = {
+        site.bots[version]: site.reason(one, version, *fault)
+        for one in table.tournaments
+        for version, fault in tournaments.withdrawals(site.store, one.id).items()
+    }
+    return TournamentPage(
+        tournament=tournament,
+        status=tournaments.status(site.store, tournament),
+        table=table,
+        others=[one for one in table.tournaments if one.id != number],
+        rows=_rows(site, table),
+        withdrawn=dict(sorted(withdrawn.items(), key=lambda item: item[0].order)),
+        disqualified=site.disqualifications(table.disqualified),
+        has_leaderboard=bool(tournament.rated) and tournament.rule_set in site.last_rated,
+        secret=site.viewer.secret(tournament),
+        memory_limit=format_size(tournament.conditions.memory),
+    )
+
+
+def _rows(site: Site, table: Standings) -> list[CrossTableRow]:
+    addresses = {}
+    for one in table.tournaments:
+        numbering = site.numbering(one)
+        for number, pairing_id in enumerate(browse.pairing_ids(site.store, one.id)):
+            for side in (0, 1):
+                reverse = side != numbering.first_side(number)
+                addresses[pairing_id, side] = PairingAddress(one.id, numbering.shown[number], reverse)
+    bots = [site.bots[row.version.id] for row in table.rows]
+    order = sorted(range(len(bots)), key=lambda at: (table.rows[at].rank or len(bots) + 1, bots[at].order))
+    rows = []
+    for at in order:
+        row = table.rows[at]
+        against = [row.against[other] for other in order]
+        cells = [CrossTableCell(record, addresses[record.parts[0]]) if record else None for record in against]
+        could_be = row.best_rank, row.worst_rank
+        rows.append(CrossTableRow(bots[at], row.rank, could_be, row.record, cells, row.suspect_order is not None))
+    return rows
+
+
+def pairing(
+    site: Site, address: PairingAddress, result: str = "", page: int = 1, replays: Mapping[int, int] | None = None
+) -> PairingPage:
+    """For an export, `replays` has the number of each pairing's first games that must be listed, by its id."""
+    tournament = site.tournament(address.tournament)
+    if address.number >= tournament.pairing_count:
+        raise NoSuchPageError(f"Tournament {tournament.id} has no pairing {address.number}.")
+    numbering = site.numbering(tournament)
+    stored = numbering.stored[address.number]
+    side = numbering.first_side(stored) ^ address.reverse
+    bot, opponent = (site.opponents(tournament.id)[stored][at] for at in (side, 1 - side))
+    met = [
+        one
+        for counted in site.counted_with(tournament)
+        for one in selection.meetings(site, bot, counted)
+        if one.side.opponent == opponent and (bot != opponent or one.side.side == side)
+    ]
+    sides = [one.side for one in met]
+    if replays is None:
+        games = listing.one_page(site, sides, result or None, page)
+    else:
+        games = listing.sample(site, sides, replays, _EXPORTED_ROWS)
+    return PairingPage(
+        address=address,
+        tournaments=[one.tournament for one in met] or [tournament],
+        bots=[site.bots[bot], site.bots[opponent]],
+        disqualified=site.disqualifications([site.versions[bot], site.versions[opponent]]),
+        record=record_of([side_of(one.tournament, one.pairing, one.side.side, one.side.mine) for one in met]),
+        theirs=tallies.total(one.theirs for one in sides),
+        result=result,
+        games=games,
+    )
