@@ -26,7 +26,7 @@ from arena.runs.playing.coordinator import Coordinator
 from arena.runs.scheduling import pairings
 from arena.store import tournaments
 from arena.store.database import Store
-from arena.store.tournaments import Terms
+from arena.store.tournaments import Kind, Terms
 from tests.cluster import Cluster, Node
 from tests.harness import wait_for
 
@@ -84,7 +84,7 @@ def _cost_of_a_game(cluster: Cluster, worker: Node) -> tuple[list[float], float]
         found = [registry.find(store, name, cluster.folder) for name in ("simple", "patient")]
         bots = [registry.admit(store, entry, ladder=True) for entry in found]
         terms = Terms(
-            kind="tournament",
+            kind=Kind.TOURNAMENT,
             rules=PRESETS["standard"],
             conditions=Conditions(),  # Unsandboxed, since bubblewrap hides its children's CPU time.
             secret=new_secret("bench"),

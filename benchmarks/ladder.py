@@ -23,6 +23,7 @@ from arena.ladder.scheduler import Scheduler
 from arena.runs.playing.unit import Done, Played, Unit, WorkerEvent
 from arena.runs.scheduling.pairings import round_robin
 from arena.store import rounds, teams, versions
+from arena.store.rounds import Purpose
 from benchmarks.bench import Bench
 from tests.harness import Arena, sdk_bot, wait_for
 from tests.ladder.hosted import Server, accepted, archive, only_house_bot, serving
@@ -149,7 +150,7 @@ def long_season(folder: Path, count: int) -> list[float]:
     held = []
     with season.context.store() as store:
         for number in range(1, count + 1):
-            playing.create(store, "round", replaced[number % 2].team, round_robin(replaced), 2, mirrored=False)
+            playing.create(store, Purpose.ROUND, replaced[number % 2].team, round_robin(replaced), 2, mirrored=False)
             if number % 100 == 0:
                 season.enter("c")
             while number % 10 == 0 and len(rounds.unfinished(store)) > 5:

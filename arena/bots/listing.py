@@ -9,7 +9,7 @@ from arena.bots.runtime.temporary import temporary_folder
 from arena.context import Context
 from arena.errors import InputError
 from arena.store import audit, participation, teams, tournaments, versions
-from arena.store.audit import AuditEntry
+from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.tournaments import Named
 from arena.store.versions import Version
@@ -74,7 +74,7 @@ def retire(context: Context, texts: Sequence[str], *, undo: bool = False) -> dic
             versions.set_retired(store, name, not undo)
             if (name in before) == undo:
                 team = current.team if (current := versions.current(store, name)) else None
-                audit.add(store, AuditEntry("undo retire" if undo else "retire", team, name))
+                audit.add(store, AuditEntry(AuditAction.UNDO_RETIRE if undo else AuditAction.RETIRE, team, name))
     return {name: name in before for name in names}
 
 

@@ -7,7 +7,7 @@ from arena.bots.intake import naming
 from arena.bots.manifest import MAX_NAME
 from arena.errors import InputError
 from arena.store import audit, teams, versions
-from arena.store.audit import AuditEntry
+from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.teams import name_key
 from arena.store.versions import Version
@@ -37,5 +37,5 @@ def choose_entry(store: Store, team: int, version: int) -> Version:
             raise InputError("That is not one of this team's versions.")
         if chosen.replaced:
             teams.set_entry(store, team, version)
-            audit.add(store, AuditEntry("choose entry", team, chosen.name, version))
+            audit.add(store, AuditEntry(AuditAction.CHOOSE_ENTRY, team, chosen.name, version))
         return versions.get(store, version)

@@ -17,6 +17,7 @@ from arena.errors import InputError
 from arena.home import Home
 from arena.results.standings_table import WinRate
 from arena.results.visibility import Viewer
+from arena.store.audit import AuditAction
 from arena.store.students import Student
 from arena.store.tournaments import Named
 from arena.text import csv_cell, one_line, plural, printable
@@ -81,7 +82,7 @@ def _write_team(home: Home, folder: Path, team: Feedback, results: Results, writ
 
 def _submissions(team: Feedback) -> Iterator[str]:
     """The details are the last check's or build's. An unchanged bot has neither."""
-    detailed = [entry for entry in team.submissions if entry.action != "unchanged"][-1:]
+    detailed = [entry for entry in team.submissions if entry.action != AuditAction.UNCHANGED][-1:]
     for entry in team.submissions:
         source = f", from {one_line(os.path.basename(entry.source))}" if entry.source else ""
         yield f"{entry.time[:16].replace('T', ' ')} UTC  {entry.action}{source}\n    {entry.text or entry.bot}"
@@ -159,7 +160,7 @@ def _write_gradebook(path: Path, teams: Sequence[Feedback], folders: Mapping[int
             # Digits are left bare, so that a platform knows them again.
             ids = [one if one.isdigit() else csv_cell(one) for one in (student.ids.get(key, "") for key in headings)]
             entry = next((version.title for version in team.versions if not version.replaced), "")
-            counted = [one for one in team.submissions if one.action != "failed"] or team.submissions
+            counted = [one for one in team.submissions if one.action != AuditAction.FAILED] or team.submissions
             cells = [
                 *(team.team.name, team.row.title if team.row else entry, team.status, any(one.late for one in counted)),
                 *(_rounded(getattr(team.row, figure, None)) for figure in _FIGURES),

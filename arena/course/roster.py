@@ -14,7 +14,7 @@ from arena.course.senders import sender_of
 from arena.home import expanded
 from arena.results.ratings import fold
 from arena.store import audit, corrections, students, teams, versions
-from arena.store.audit import AuditEntry
+from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.students import Student
 from arena.store.teams import Team, name_key
@@ -75,7 +75,7 @@ def _replace(store: Store, groups: _Groups, source: str) -> list[str]:
         for other in others:
             teams.merge(store, other, team.id)
             said.append(f"Team {name} takes over the bots and games of {other.name}.")
-            audit.add(store, AuditEntry("merge", team.id, text=said[-1]))
+            audit.add(store, AuditEntry(AuditAction.MERGE, team.id, text=said[-1]))
         if team.name == name and team.entry:  # A newcomer's bot does not displace the team's own.
             teams.set_entry(store, team.id, team.entry)
         if others and (reason := next((one.disqualified for one in found if one.disqualified), None)):
@@ -84,7 +84,7 @@ def _replace(store: Store, groups: _Groups, source: str) -> list[str]:
             said.append(f"Team {name} is disqualified, as a part of it was ({reason}).")
     students.replace(store, [Student(one.name, one.ids, team_of[name]) for name in groups for one in groups[name]])
     summary = f"{plural(len(listed), 'student')} in {plural(len(groups), 'team')}."
-    audit.add(store, AuditEntry("roster", text=summary, source=source))
+    audit.add(store, AuditEntry(AuditAction.ROSTER, text=summary, source=source))
     said += _doubts(groups)
     entries = [bot.version for bot in versions.ladder(store) if not (bot.retired or bot.version.house)]
     if strays := [bot.name for bot in entries if bot.team not in team_of.values()]:

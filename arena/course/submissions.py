@@ -29,7 +29,7 @@ from arena.results.corrections import find_team
 from arena.runs.machines import local_conditions
 from arena.settings import Settings
 from arena.store import audit, participation, teams, versions
-from arena.store.audit import AuditEntry
+from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.teams import Team
 from arena.store.versions import Version
@@ -152,7 +152,7 @@ def _recorded(store: Store, result: SubmitResult, arrival: Arrival, team: Team |
         version = versions.current(store, result.bot) if result.version else None
         ids = team.id if team else None, result.bot, version.id if version else None
         source = os.path.abspath(result.source)
-        audit.add(store, AuditEntry(result.status, *ids, None, summary, source, late, result.details))
+        audit.add(store, AuditEntry(AuditAction(result.status), *ids, None, summary, source, late, result.details))
     return replace(result, summary=summary, team=team.name if team else None, late=late, unknown=unknown)
 
 

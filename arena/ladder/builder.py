@@ -19,7 +19,7 @@ from arena.ladder.uploads import in_turn
 from arena.settings import Settings
 from arena.store import locks, teams, uploads, versions
 from arena.store.database import Store
-from arena.store.uploads import StoredUpload
+from arena.store.uploads import StoredUpload, UploadStatus
 
 _log = logging.getLogger(__name__)
 _LOG_SIZE = 1 << 20
@@ -50,7 +50,7 @@ class Builder:
     def _has_the_queue(self, store: Store) -> bool:
         if self._lock is None and (lock := locks.try_claim(store.home, "builder")):
             for one in uploads.pending(store):  # Whatever the last holder was building when it died.
-                uploads.mark(store, one, "queued")
+                uploads.mark(store, one, UploadStatus.QUEUED)
             self._lock = lock
         return self._lock is not None
 
@@ -60,13 +60,13 @@ class Builder:
             if not self._has_the_queue(store):
                 return False
             one = next((one for one in in_turn(store) if one.team not in self._busy), None)
-            if one is None or not uploads.mark(store, one, "building"):
+            if one is None or not uploads.mark(store, one, UploadStatus.BUILDING):
                 return one is not None
             self._busy.add(one.team)
         try:
             self._finish(store, one, self._attempt(store, one))
         except StoppedError:
-            uploads.mark(store, one, "queued")
+            uploads.mark(store, one, UploadStatus.QUEUED)
         finally:
             self._busy.discard(one.team)
         return True
@@ -128,7 +128,7 @@ class Builder:
         return text.replace(folder + os.sep, "").replace(str(self._context.home.root), "(home)")
 
     def _finish(self, store: Store, one: StoredUpload, built: _Built) -> None:
-        status, home = "accepted" if built.version else "failed", self._context.home
+        status, home = UploadStatus.ACCEPTED if built.version else UploadStatus.FAILED, self._context.home
         if built.exit_code and not built.details:
             append_to_file(home.upload_log(one.id), f"{built.summary}\n".encode(errors="replace"), _LOG_SIZE)
         uploads.mark(

@@ -1,6 +1,7 @@
 """Challenges: a short match against another team, asked for by a member and never rated."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from arena.bots.manifest import normal_name
 from arena.context import Context
@@ -14,20 +15,34 @@ from arena.ladder.terms import DAY, check_quota, terms_of
 from arena.runs.scheduling.pairings import head_to_head
 from arena.store import rounds, season, tallies, tournaments
 from arena.store.database import LARGEST_ID, Store
+from arena.store.rounds import Purpose
+from arena.store.season import SeasonState
 from arena.store.teams import name_key
-from arena.store.tournaments import Tournament
+from arena.store.tournaments import RunState, Tournament
 from arena.text import one_line
 
 _GAMES = 20
 _MOST_LISTED = 20
 
 
+class ChallengeStatus(StrEnum):
+    QUEUED = "queued"
+    PLAYING = "playing"
+    FINISHED = "finished"
+
+
+_STATUS = {
+    RunState.INTERRUPTED: ChallengeStatus.QUEUED,
+    RunState.RUNNING: ChallengeStatus.PLAYING,
+    RunState.FINISHED: ChallengeStatus.FINISHED,
+}
+
+
 @dataclass(frozen=True)
 class Challenge:
     id: int
     """Its tournament's."""
-    status: str
-    """`queued`, `playing` or `finished`."""
+    status: ChallengeStatus
     made: str
     version: int
     opponent: str
@@ -41,7 +56,7 @@ def challenge(context: Context, member: Member, opponent: str) -> Challenge:
     with context.store() as store, store.writing():
         check_not_disqualified(store, member.team)
         stored, most = season.get(store), terms_of(store).quotas.challenges_a_day
-        if stored.state == "final" or not most:
+        if stored.state == SeasonState.FINAL or not most:
             raise ForbiddenError(f"This ladder takes no challenges{' until the final is published' if most else ''}.")
         if stored.disk_full:
             raise DiskFullError("The ladder's disk is full, so it takes no challenges for now. Tell the organiser.")
@@ -56,7 +71,7 @@ def challenge(context: Context, member: Member, opponent: str) -> Challenge:
         if other == own:
             raise ConflictError("That is your own team. To try one version against another, use: arena compare")
         check_quota([one.created_at for one in rounds.challenges(store, member.team, most)], most, DAY, "challenge")
-        match = playing.create(store, "challenge", member.team, [head_to_head(own, other)], _GAMES, mirrored=True)
+        match = playing.create(store, Purpose.CHALLENGE, member.team, [head_to_head(own, other)], _GAMES, mirrored=True)
         return _shown(store, match)
 
 
@@ -68,7 +83,7 @@ def challenges(context: Context, member: Member) -> list[Challenge]:
 
 def one_challenge(context: Context, member: Member, number: int) -> Challenge:
     with context.store() as store, store.reading():
-        if number > LARGEST_ID or rounds.get(store, number) != (number, "challenge", member.team):
+        if number > LARGEST_ID or rounds.get(store, number) != (number, Purpose.CHALLENGE, member.team):
             raise NotFoundError(f"Your team has made no challenge {number}.")
         return _shown(store, tournaments.get(store, number))
 
@@ -76,5 +91,5 @@ def one_challenge(context: Context, member: Member, number: int) -> Challenge:
 def _shown(store: Store, match: Tournament) -> Challenge:
     own, other = tournaments.pairings(store, match.id)[0].bots
     total = tallies.total(side.mine for side in tallies.of_tournament(store, match.id) if side.side == 0)
-    status = {"running": "playing", "interrupted": "queued"}.get(tournaments.status(store, match), "finished")
+    status = _STATUS[tournaments.status(store, match)]
     return Challenge(match.id, status, match.created_at, own.number, other.title, match.games, total.wins, total.losses)

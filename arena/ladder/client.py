@@ -21,12 +21,13 @@ from arena.bots.intake import stage
 from arena.context import Context
 from arena.errors import ArenaError, InputError, StoppedError
 from arena.home import expanded
-from arena.ladder.challenges import Challenge
+from arena.ladder.challenges import Challenge, ChallengeStatus
 from arena.ladder.games import FetchedGame, TeamGame
 from arena.ladder.members import Joined
 from arena.ladder.season import Season
 from arena.ladder.team import TeamStatus, TeamVersion
 from arena.ladder.uploads import Upload, too_large
+from arena.store.uploads import UploadStatus
 from arena.text import one_line, plural
 
 _T = TypeVar("_T")
@@ -160,7 +161,7 @@ class Remote:
             now = self.call(Upload, "GET", f"submissions/{sent.id}")
             if now.ahead and now.ahead != told[0]:
                 self._context.note(f"Queued behind {plural(now.ahead, 'build')}.")
-            log = "" if now.status == "queued" else self._send("GET", f"submissions/{sent.id}/log").text
+            log = "" if now.status == UploadStatus.QUEUED else self._send("GET", f"submissions/{sent.id}/log").text
             log = log[: log.rfind("\n") + 1]
             if fresh := log.removeprefix(str(told[1])):
                 self._context.note(fresh.removesuffix("\n"))
@@ -175,7 +176,7 @@ class Remote:
 
         def look() -> Challenge | None:
             now = self.call(Challenge, "GET", f"challenges/{made.id}")
-            return now if now.status == "finished" else None
+            return now if now.status == ChallengeStatus.FINISHED else None
 
         return self._wait(look) if wait else made
 

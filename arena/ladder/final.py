@@ -18,6 +18,8 @@ from arena.runs.scheduling.pairings import PlannedPairing, round_robin
 from arena.settings import Settings
 from arena.store import season, tournaments, uploads
 from arena.store.database import Store
+from arena.store.rounds import Purpose
+from arena.store.season import SeasonState
 from arena.store.teams import name_key
 from arena.store.tournaments import Tournament
 from arena.text import plural
@@ -42,7 +44,7 @@ def play_final(context: Context, settings: Settings) -> FinalResult:
                 _finalists(store)  # Refuse before anything is changed.
             if season.get(store).terms is None:
                 keep_terms(store, LadderTerms.of(settings, machines.conditions()))
-            set_state(store, "final", final=None)
+            set_state(store, SeasonState.FINAL, final=None)
             _build_the_rest(context, store, settings)
             final = _create(store, settings)
         playing.play(context, final.id, machines)
@@ -78,13 +80,13 @@ def _create(store: Store, settings: Settings) -> Tournament:
     with store.writing():
         if final := _standing_final(store):  # Another command was first.
             return final
-        if season.get(store).state != "final":
+        if season.get(store).state != SeasonState.FINAL:
             raise InputError("The season has been opened again, so the final was not played.")
         taken = {name_key(one.name or "") for one in tournaments.select(store, "WHERE name IS NOT NULL")}
         name = next(name for n in count(1) if (name := "final" if n == 1 else f"final {n}") not in taken)
         games = settings.games or terms_of(store).quotas.ladder_games
         final = playing.create(
-            store, "final", None, _finalists(store), games, mirrored=settings.deals != "independent", name=name
+            store, Purpose.FINAL, None, _finalists(store), games, mirrored=settings.deals != "independent", name=name
         )
         season.change(store, final=final.id)
         return final

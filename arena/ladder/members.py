@@ -13,7 +13,7 @@ from arena.ladder.refusals import ConflictError, NotFoundError, NotMemberError
 from arena.results.visibility import Viewer
 from arena.store import access, audit, rounds, teams, versions
 from arena.store.access import Member as Member
-from arena.store.audit import AuditEntry
+from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.teams import Team, name_key
 from arena.text import one_line, plural
@@ -69,7 +69,7 @@ def _team_name(text: str) -> str:
 def _invite(store: Store, team: Team) -> Invitation:
     groups = ["".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(4)]
     access.add_code(store, team.id, "".join(groups))
-    audit.add(store, AuditEntry("invite", team.id))
+    audit.add(store, AuditEntry(AuditAction.INVITE, team.id))
     return Invitation(team.name, "-".join(groups))
 
 
@@ -128,6 +128,6 @@ def revoke(context: Context, name: str, *, codes: bool = False, token: int | Non
                 access.revoke_token(store, one.token_id)
             count = access.revoke_codes(store, team.id) if codes or everything else 0
             done = f"{plural(count, 'code')} and {plural(len(chosen), 'token')}"
-            audit.add(store, AuditEntry("revoke", team.id, text=done))
+            audit.add(store, AuditEntry(AuditAction.REVOKE, team.id, text=done))
     rest = "`arena invite` makes a new code." if codes or everything else "Its code still works: --codes revokes that."
     return f"Revoked {done} of team {team.name}. {rest}"

@@ -11,14 +11,15 @@ from arena.runs.machines import Machines
 from arena.runs.scheduling.pairings import PlannedPairing
 from arena.store import locks, rounds, tournaments
 from arena.store.database import Store
-from arena.store.tournaments import Terms, Tournament
+from arena.store.rounds import Purpose
+from arena.store.tournaments import Kind, Terms, Tournament
 
-_KINDS = {"round": "gauntlet", "challenge": "match", "final": "tournament"}
+_KINDS = {Purpose.ROUND: Kind.GAUNTLET, Purpose.CHALLENGE: Kind.MATCH, Purpose.FINAL: Kind.TOURNAMENT}
 
 
 def create(
     store: Store,
-    purpose: str,
+    purpose: Purpose,
     team: int | None,
     pairings: Sequence[PlannedPairing],
     games: int,

@@ -15,6 +15,7 @@ from arena.results.ratings.table import Rating
 from arena.store import rounds, season, teams, tournaments, versions
 from arena.store.season import RankPoint as RankPoint
 from arena.store.teams import Team
+from arena.store.tournaments import RunState
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def queue(context: Context) -> LadderQueue:
         play = []
         for one in rounds.unfinished(store):
             stored = tournaments.get(store, one.tournament)
-            running = tournaments.status(store, stored) == "running"
+            running = tournaments.status(store, stored) == RunState.RUNNING
             play.append(QueuedPlay(stored.id, one.purpose, names[one.team], running, stored.stored, stored.games))
         return LadderQueue(builds, play)
 

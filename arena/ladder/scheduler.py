@@ -20,7 +20,8 @@ from arena.ladder.terms import terms_of
 from arena.runs.scheduling.pairings import round_robin
 from arena.store import rounds, season, tournaments
 from arena.store.database import Store
-from arena.store.rounds import Round
+from arena.store.rounds import Purpose, Round
+from arena.store.season import SeasonState
 
 _log = logging.getLogger(__name__)
 _OVERDUE_SECONDS = 30.0  # A tournament that takes this long is slow, whatever was expected of it.
@@ -112,11 +113,11 @@ class Scheduler:
 
     def _fill_lanes(self, store: Store) -> None:
         stored = season.get(store)
-        if stored.state == "final" and not (stored.final and tournaments.get(store, stored.final).finished):
+        if stored.state == SeasonState.FINAL and not (stored.final and tournaments.get(store, stored.final).finished):
             for lane in self._lanes:  # The final has the machine to itself.
                 lane.stop.set()
             return
-        new_rounds = stored.state in ("open", "frozen") and not stored.disk_full
+        new_rounds = stored.state in (SeasonState.OPEN, SeasonState.FROZEN) and not stored.disk_full
         while len(self._lanes) < self._most or self._too_many_slow():
             now = table.read_field(store)
             table.keep_listed(store, now)
@@ -162,8 +163,10 @@ class Scheduler:
         if isinstance(work, RoundPlan):
             bots = [now.versions[one.version] for one in (work.bot, *work.opponents)]
             # Mirrored deals would have it wait, half way, for every other lane's bots and every build to end.
-            made = playing.create(store, "round", work.bot.team, round_robin(bots, bots[0]), work.games, mirrored=False)
-            work = Round(made.id, "round", work.bot.team)
+            made = playing.create(
+                store, Purpose.ROUND, work.bot.team, round_robin(bots, bots[0]), work.games, mirrored=False
+            )
+            work = Round(made.id, Purpose.ROUND, work.bot.team)
         lane = _Lane(work, slow)
         lane.thread = Thread(target=self._play_lane, args=(lane,), name=f"round-{work.tournament}", daemon=True)
         lane.thread.start()

@@ -10,14 +10,15 @@ from arena.ladder.terms import Quotas, public_limits, stamp, terms_of
 from arena.referee.conditions import Conditions
 from arena.rules.presets import Rules
 from arena.store import audit, rounds, season, teams, tournaments
-from arena.store.audit import AuditEntry
+from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store, now
+from arena.store.season import SeasonState as SeasonState
 
 
 @dataclass(frozen=True)
 class Season:
-    state: str
-    """`open`, `frozen`, `final` or `published`. It is frozen once its deadline has passed."""
+    state: SeasonState
+    """It is frozen once its deadline has passed."""
     deadline: str | None
     final: int | None
     """The id of the final's tournament, once that is published."""
@@ -30,8 +31,8 @@ def season_in(store: Store, time: str | None = None) -> Season:
     """As it stands now, or as the deadline had it at `time`."""
     stored, terms = season.get(store), terms_of(store)
     late = stored.deadline is not None and (time or now()) > stored.deadline
-    state = "frozen" if stored.state == "open" and late else stored.state
-    final = stored.final if state == "published" else None
+    state = SeasonState.FROZEN if stored.state == SeasonState.OPEN and late else stored.state
+    final = stored.final if state == SeasonState.PUBLISHED else None
     return Season(state, stored.deadline, final, terms.rules, public_limits(terms.conditions), terms.quotas)
 
 
@@ -42,7 +43,7 @@ def current_season(context: Context) -> Season:
 
 def check_may_change(store: Store, team: int, time: str | None = None) -> None:
     """Refuse a new entry from a team that is disqualified, or in a season that is not open."""
-    if (found := season_in(store, time)).state != "open":
+    if (found := season_in(store, time)).state != SeasonState.OPEN:
         late = found.deadline and (time or now()) > found.deadline
         why = f"Its deadline was {found.deadline}" if late else "The organiser has closed it"
         raise ForbiddenError(f"The season is frozen. {why}, so your team's active version stands.")
@@ -59,7 +60,7 @@ def set_deadline(context: Context, text: str) -> None:
     deadline = None if text.strip().lower() == "none" else _deadline(text.strip())
     with context.store(create=True) as store, store.writing():
         season.change(store, deadline=deadline)
-        audit.add(store, AuditEntry("deadline", text=deadline or "none"))
+        audit.add(store, AuditEntry(AuditAction.DEADLINE, text=deadline or "none"))
 
 
 def _deadline(text: str) -> str:
@@ -72,16 +73,16 @@ def _deadline(text: str) -> str:
 
 def freeze(context: Context) -> None:
     with context.store(create=True) as store, store.writing():
-        if season.get(store).state == "open":
-            set_state(store, "frozen")
+        if season.get(store).state == SeasonState.OPEN:
+            set_state(store, SeasonState.FROZEN)
 
 
 def reopen(context: Context) -> None:
     """A deadline that has passed is dropped. A final that was never published stays withheld."""
     with context.store(create=True) as store, store.writing():
-        if season_in(store).state != "open":
+        if season_in(store).state != SeasonState.OPEN:
             deadline = season.get(store).deadline
-            set_state(store, "open", final=None, deadline=deadline if deadline and deadline > now() else None)
+            set_state(store, SeasonState.OPEN, final=None, deadline=deadline if deadline and deadline > now() else None)
 
 
 def publish(context: Context) -> None:
@@ -91,13 +92,13 @@ def publish(context: Context) -> None:
         if final is None or not final.finished or final.void:
             problem = "has not been played" if final is None else "is void" if final.void else "is unfinished"
             raise InputError(f"The final {problem}, so there is nothing to publish. First: arena season final")
-        if stored.state != "published":
+        if stored.state != SeasonState.PUBLISHED:
             with store.writing():
                 rounds.publish(store, final.id)
-                set_state(store, "published")
+                set_state(store, SeasonState.PUBLISHED)
 
 
-def set_state(store: Store, state: str, **also: object) -> None:
+def set_state(store: Store, state: SeasonState, **also: object) -> None:
     with store.writing():
         season.change(store, state=state, **also)
-        audit.add(store, AuditEntry("season", text=state))
+        audit.add(store, AuditEntry(AuditAction.SEASON, text=state))

@@ -15,9 +15,10 @@ from arena.ladder.season import check_may_change
 from arena.ladder.terms import DAY, HOUR, ago, check_quota, format_size, terms_of
 from arena.store import audit, season, teams, uploads, versions
 from arena.store.access import Member
-from arena.store.audit import AuditEntry
+from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store, now
 from arena.store.uploads import StoredUpload
+from arena.store.uploads import UploadStatus as UploadStatus
 from arena.text import one_line, printable
 
 _CHUNK = 1 << 20
@@ -26,8 +27,7 @@ _CHUNK = 1 << 20
 @dataclass(frozen=True)
 class Upload:
     id: int
-    status: str
-    """`queued`, `building`, `accepted` or `failed`."""
+    status: UploadStatus
     filename: str
     received: str
     ahead: int | None
@@ -63,7 +63,7 @@ def receive(context: Context, member: Member, body: IO[bytes], filename: str = "
                 _check_quotas(store, member.team)
                 number = uploads.enqueue(store, member.team, digest, _plain(filename), time)
                 source = f"submission {number}, sent by {member.name}"
-                audit.add(store, AuditEntry("received", member.team, source=source, time=time))
+                audit.add(store, AuditEntry(AuditAction.RECEIVED, member.team, source=source, time=time))
                 if not (same and same.pending):  # A pending one has its file, and may be in use.
                     context.home.upload_log(number).unlink(missing_ok=True)
                     context.home.upload(number).unlink(missing_ok=True)
@@ -96,7 +96,7 @@ def _changes_nothing(store: Store, same: StoredUpload) -> bool:
     """Otherwise it is queued again: to bring its version back, or to try a build that failed once more."""
     newest = uploads.of_team(store, same.team, 1)[0].id == same.id
     return newest and (
-        same.pending or (same.status == "accepted" and same.version == teams.get(store, same.team).entry)
+        same.pending or (same.status == UploadStatus.ACCEPTED and same.version == teams.get(store, same.team).entry)
     )
 
 
@@ -115,13 +115,13 @@ def in_turn(store: Store) -> list[StoredUpload]:
     turns = {}
     for one in waiting:
         count, last = place.get(one.team) or (0, uploads.last_built(store, one.team))
-        turns[one.id] = one.status != "building", count, last, one.receipt
+        turns[one.id] = one.status != UploadStatus.BUILDING, count, last, one.receipt
         place[one.team] = count + 1, last
     return sorted(waiting, key=lambda one: turns[one.id])
 
 
 def shown(store: Store, one: StoredUpload, queue: Sequence[StoredUpload] | None = None) -> Upload:
-    ahead = [other.id for other in queue or in_turn(store)].index(one.id) if one.status == "queued" else None
+    ahead = [other.id for other in queue or in_turn(store)].index(one.id) if one.status == UploadStatus.QUEUED else None
     number = versions.get(store, one.version).number if one.version else None
     summary = one_line(one.summary, 2000)
     return Upload(one.id, one.status, one.filename, one.received, ahead, number, summary, one.exit_code)

@@ -7,7 +7,7 @@ from typing import Any
 from arena.referee.conditions import format_size
 from arena.store import tournaments
 from arena.store.database import Store
-from arena.store.tournaments import Tournament
+from arena.store.tournaments import Kind, Tournament
 
 _LIMITS: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(("clock", "move_time", "start_time"), "{:g} s".format),
@@ -26,7 +26,7 @@ def chosen_tournaments(store: Store, number: int | str | None = None) -> list[To
     """
     if number is not None:
         chosen = tournaments.get(store, number)
-    elif newest := tournaments.newest(store, "tournament") or tournaments.newest(store):
+    elif newest := tournaments.newest(store, Kind.TOURNAMENT) or tournaments.newest(store):
         chosen = newest
     else:
         return []

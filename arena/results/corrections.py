@@ -9,7 +9,7 @@ from arena.context import Context
 from arena.errors import InputError, suggest
 from arena.results.ratings import fold
 from arena.store import audit, corrections, teams, tournaments, versions
-from arena.store.audit import AuditEntry
+from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.teams import Team
 from arena.store.tournaments import Tournament
@@ -51,7 +51,9 @@ def void(context: Context, tournament: int | str, reason: str | None = None, *, 
             return Correction(False, f"{title} was not void." if undo else f"{title} was already void.")
         with store.writing():
             corrections.set_void(store, one.id, None if undo else reason)
-            audit.add(store, AuditEntry("undo void" if undo else "void", tournament=one.id, text=reason))
+            audit.add(
+                store, AuditEntry(AuditAction.UNDO_VOID if undo else AuditAction.VOID, tournament=one.id, text=reason)
+            )
             fold.refresh_all(store)
         if undo:
             return Correction(True, f"{title} counts again.")
@@ -72,7 +74,7 @@ def disqualify(context: Context, text: str, reason: str | None = None, *, undo: 
         bot = versions.get(store, team.entry).name if team.entry else None
         with store.writing():
             corrections.set_disqualified(store, team.id, None if undo else reason)
-            action = "undo disqualify" if undo else "disqualify"
+            action = AuditAction.UNDO_DISQUALIFY if undo else AuditAction.DISQUALIFY
             audit.add(store, AuditEntry(action, team.id, bot, team.entry, text=reason))
             fold.refresh_all(store)
         labels = ", ".join(version.label for version in versions.of_team(store, team.id)) or "none yet"

@@ -14,7 +14,7 @@ from arena.rules.presets import Rules
 from arena.statistics.leg_order import LegOrder
 from arena.store import tournaments
 from arena.store.database import Store
-from arena.store.tournaments import Named, Tournament
+from arena.store.tournaments import Kind, Named, Tournament
 from arena.store.versions import Version
 from arena.text import one_line
 
@@ -157,7 +157,7 @@ def _caveats(table: analysis.Standings) -> list[str]:
         where = f" in {', '.join(one.title for one in independent)}" if independent != list(table.tournaments) else ""
         said.append(f"The deals were not mirrored{where}: each game had its own.")
     said += [_order_warning(row.version, row.suspect_order) for row in table.rows if row.suspect_order]
-    if any(one.kind == "compare" for one in table.tournaments):
+    if any(one.kind == Kind.COMPARE for one in table.tournaments):
         said.append("A comparison stops when a bot is ahead, which flatters it. Trust the comparison's own interval.")
     return said + [
         f"{row.version.title} was withdrawn: it {one_line(row.withdrawn)}." for row in table.rows if row.withdrawn

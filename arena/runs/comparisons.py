@@ -17,7 +17,7 @@ from arena.settings import Settings
 from arena.store import tallies, tournaments
 from arena.store.database import Store
 from arena.store.tallies import Tally
-from arena.store.tournaments import Tournament
+from arena.store.tournaments import Kind, Tournament
 from arena.text import plural
 
 _MAX_GAMES = 40_000
@@ -84,7 +84,7 @@ def compare(
     machines = Machines(context, settings)
     entered = enter(context, machines, find, ladder=False)
     pairings = analysis.plan_pairings(entered.bots[0], entered.bots[1], entered.bots[2:])
-    terms = {"kind": "compare", "conditions": entered.conditions, "pairs": rounds, "options": asdict(test)}
+    terms = {"kind": Kind.COMPARE, "conditions": entered.conditions, "pairs": rounds, "options": asdict(test)}
     with life_cycle.begin(context, settings, pairings, **terms) as (store, begun):
         return play_to_verdict(context, store, begun, machines, traced=traced)
 

@@ -22,7 +22,7 @@ from arena.referee.conditions import Conditions
 from arena.runs.machines import Machines, local_conditions
 from arena.settings import Settings
 from arena.store import audit, versions
-from arena.store.audit import AuditEntry
+from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.versions import Version
 from arena.text import one_line
@@ -126,7 +126,7 @@ def _admit(store: Store, bot: Entrant) -> Version:
         version = registry.admit(store, replace(bot, values=""), ladder=True)
         if isinstance(bot, Submission) and not bot.house and (before != version or before.replaced):
             said = "Entered in a tournament by its path, without the checks."
-            audit.add(store, AuditEntry("accepted", version.team, version.name, version.id, text=said))
+            audit.add(store, AuditEntry(AuditAction.ACCEPTED, version.team, version.name, version.id, text=said))
         return versions.with_values(store, version, bot.values)
 
 

@@ -16,7 +16,7 @@ from arena.runs.scheduling.pairings import PlannedPairing
 from arena.settings import DEFAULT_GAMES, Settings, load_rules
 from arena.store import locks, tournaments, verdicts
 from arena.store.database import Store
-from arena.store.tournaments import Terms, Tournament
+from arena.store.tournaments import Kind, Terms, Tournament
 from arena.text import plural
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def _heading(store: Store, tournament: Tournament) -> str:
     bots = tournaments.entrants(tournaments.pairings(store, tournament.id))
     who = plural(len(bots), "bot") if len(bots) > 4 else ", ".join(bot.title for bot in bots)
     kind, size = tournament.kind.capitalize(), plural(tournament.games, "game")
-    if tournament.kind == "compare":
+    if tournament.kind == Kind.COMPARE:
         kind, size = "Comparison", f"up to {size}"
     sandboxed = "sandboxed" if tournament.conditions.sandboxed else "no sandbox"
     called = f" ({tournament.name})" if tournament.name else ""

@@ -18,7 +18,7 @@ from arena.runs.scheduling.pairings import head_to_head
 from arena.settings import Settings
 from arena.store import tallies, tournaments, versions
 from arena.store.database import Store
-from arena.store.tournaments import Tournament
+from arena.store.tournaments import Kind, Tournament
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def play_match(
         with context.store() as store:
             entered.bots.insert(attached, versions.snapshot(store, attached_name, ""))
         settings = replace(settings, deals="independent")  # Nothing can make it forget a deal.
-    terms = {"kind": "match", "conditions": entered.conditions}
+    terms = {"kind": Kind.MATCH, "conditions": entered.conditions}
     with life_cycle.begin(context, settings, [head_to_head(*entered.bots)], **terms) as (store, begun):
         return match_result(store, life_cycle.play(context, store, begun, machines))
 

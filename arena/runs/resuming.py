@@ -11,12 +11,11 @@ from arena.runs.comparisons import ComparisonResult, play_to_verdict
 from arena.runs.machines import Machines
 from arena.runs.matches import MatchResult, match_result
 from arena.runs.tournaments import TournamentResult, tournament_result
-from arena.runs.tuning.stages import KIND
 from arena.runs.tuning.tuner import TuningResult, is_finished, is_running, resume_tuning
 from arena.settings import Settings
 from arena.store import locks, tournaments, versions
 from arena.store.database import Store
-from arena.store.tournaments import Tournament
+from arena.store.tournaments import Kind, Tournament
 
 RunResult = TournamentResult | MatchResult | ComparisonResult | TuningResult
 
@@ -29,7 +28,7 @@ def resume(context: Context, number: int | str | None, settings: Settings) -> Ru
         if found is None:
             context.note("Nothing to resume: no tournament is unfinished.")
             return None
-        if found.kind == KIND:
+        if found.kind == Kind.TUNING:
             if not is_finished(store, found):
                 _build(context, store, found, settings)
             return resume_tuning(context, store, found, settings)
@@ -39,20 +38,20 @@ def resume(context: Context, number: int | str | None, settings: Settings) -> Ru
                 context.note(f"Nothing to resume: tournament {tournament.id} is finished.")
                 return None
             _build(context, store, tournament, settings)
-            if tournament.kind == "compare":
+            if tournament.kind == Kind.COMPARE:
                 return play_to_verdict(context, store, tournament, machines)
             played = life_cycle.play(context, store, tournament, machines)
-            return match_result(store, played) if played.kind == "match" else tournament_result(store, played, {})
+            return match_result(store, played) if played.kind == Kind.MATCH else tournament_result(store, played, {})
 
 
 def _newest_unfinished(store: Store) -> Tournament | None:
     """An interrupted one if there is one; else a running one, so that the user is told that it is running."""
 
     def finished(one: Tournament) -> bool:
-        return is_finished(store, one) if one.kind == KIND else one.finished
+        return is_finished(store, one) if one.kind == Kind.TUNING else one.finished
 
     def in_play(one: Tournament) -> bool:
-        return is_running(store, one) if one.kind == KIND else locks.is_running(store.home, one.id)
+        return is_running(store, one) if one.kind == Kind.TUNING else locks.is_running(store.home, one.id)
 
     unfinished = [one for one in tournaments.every(store) if not finished(one) and not one.void]
     return max(unfinished, key=lambda one: (not in_play(one), one.id), default=None)

@@ -21,7 +21,7 @@ from arena.runs.scheduling.pairings import round_robin
 from arena.settings import Settings
 from arena.store import tournaments
 from arena.store.database import Store
-from arena.store.tournaments import Tournament
+from arena.store.tournaments import Kind, Tournament
 from arena.store.versions import Version
 
 
@@ -52,7 +52,9 @@ def play_tournament(
     machines = Machines(context, settings)
     entered = enter(context, machines, find, ladder=True, needed=0 if settings.keep_going else None)
     pairings = round_robin(entered.bots)
-    with life_cycle.begin(context, settings, pairings, kind="tournament", name=name, conditions=entered.conditions) as (
+    with life_cycle.begin(
+        context, settings, pairings, kind=Kind.TOURNAMENT, name=name, conditions=entered.conditions
+    ) as (
         store,
         begun,
     ):
@@ -94,7 +96,7 @@ def same_bot(first: Entrant, second: Entrant) -> bool:
 def tournament_result(store: Store, played: Tournament, left_out: dict[str, str]) -> TournamentResult:
     """A round robin's ratings are its own bots'. A gauntlet's are the whole pool's, to show where the entry stands."""
     entrants = {bot.id for bot in tournaments.entrants(tournaments.pairings(store, played.id))}
-    rated = leaderboard(store, played.rule_set, only=None if played.kind == "gauntlet" else entrants)
+    rated = leaderboard(store, played.rule_set, only=None if played.kind == Kind.GAUNTLET else entrants)
     ratings, repeated = list(map(Rating.of, rated)), played.stored - played.rated
     return TournamentResult(played.id, played.rules, ratings, repeated, forfeits_in(store, played), left_out)
 
@@ -117,7 +119,7 @@ def play_gauntlet(
     entered = enter(context, machines, find, ladder=True, needed=1 if settings.keep_going else None)
     settings, extends = _like_the_round_robin(context, settings)
     pairings, terms = round_robin(entered.bots, entered.bots[0]), {"conditions": entered.conditions, "extends": extends}
-    with life_cycle.begin(context, settings, pairings, kind="gauntlet", name=name, **terms) as (store, begun):
+    with life_cycle.begin(context, settings, pairings, kind=Kind.GAUNTLET, name=name, **terms) as (store, begun):
         return tournament_result(store, life_cycle.play(context, store, begun, machines), entered.left_out)
 
 
@@ -125,7 +127,7 @@ def _like_the_round_robin(context: Context, settings: Settings) -> tuple[Setting
     """It extends the last round robin under its rules, with its deals and as many games unless told otherwise."""
     with context.store() as store:
         pool = None if settings.rules is None else tournaments.rule_set_of(store, settings.rules) or 0
-        last = tournaments.newest(store, "tournament", pool)
+        last = tournaments.newest(store, Kind.TOURNAMENT, pool)
     if last is None:
         return settings, None
     games = None if settings.games_from_file else settings.games

@@ -1,16 +1,49 @@
 """The dated record of every submission and decision. Rows are only ever added."""
 
 from dataclasses import astuple, dataclass, field, fields
+from enum import StrEnum
 
 from arena.store.database import Store, now
 
-SUBMISSIONS = ("accepted", "unchanged", "failed")
+
+class AuditAction(StrEnum):
+    RECEIVED = "received"
+    """An upload joined the queue."""
+    ACCEPTED = "accepted"
+    UNCHANGED = "unchanged"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    """Another submission of the same team counted."""
+    CHOOSE_ENTRY = "choose entry"
+    VOID = "void"
+    UNDO_VOID = "undo void"
+    DISQUALIFY = "disqualify"
+    UNDO_DISQUALIFY = "undo disqualify"
+    RETIRE = "retire"
+    UNDO_RETIRE = "undo retire"
+    ROSTER = "roster"
+    MERGE = "merge"
+    INVITE = "invite"
+    REVOKE = "revoke"
+    DEADLINE = "deadline"
+    SEASON = "season"
+
+
+SUBMISSIONS = (AuditAction.ACCEPTED, AuditAction.UNCHANGED, AuditAction.FAILED)
+CORRECTIONS = (
+    AuditAction.VOID,
+    AuditAction.UNDO_VOID,
+    AuditAction.DISQUALIFY,
+    AuditAction.UNDO_DISQUALIFY,
+    AuditAction.RETIRE,
+    AuditAction.UNDO_RETIRE,
+)
+"""The decisions that change whose games count."""
 
 
 @dataclass(frozen=True)
 class AuditEntry:
-    action: str
-    """One of SUBMISSIONS, or a decision such as `void`, `undo void`, `disqualify`, `retire` or `roster`."""
+    action: AuditAction
     team: int | None = None
     bot: str | None = None
     version: int | None = None
@@ -25,7 +58,7 @@ class AuditEntry:
     time: str = field(default_factory=now)
 
 
-_COLUMNS = [one.name for one in fields(AuditEntry)]
+_COLUMNS = [column.name for column in fields(AuditEntry)]
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM audit"
 
 
@@ -37,11 +70,11 @@ def add(store: Store, entry: AuditEntry) -> None:
 
 def every(store: Store) -> list[AuditEntry]:
     """Oldest first."""
-    return [AuditEntry(*row) for row in store.rows(f"{_SELECT} ORDER BY id")]
+    return [AuditEntry(AuditAction(action), *rest) for action, *rest in store.rows(f"{_SELECT} ORDER BY id")]
 
 
 def submissions(store: Store, team: int) -> list[AuditEntry]:
     """Oldest first."""
     theirs = "(team = ?1 OR version IN (SELECT id FROM versions WHERE team = ?1))"  # Teams can be merged.
     sql = f"{_SELECT} WHERE {theirs} AND action IN (?2, ?3, ?4) ORDER BY id"
-    return [AuditEntry(*row) for row in store.rows(sql, (team, *SUBMISSIONS))]
+    return [AuditEntry(AuditAction(action), *rest) for action, *rest in store.rows(sql, (team, *SUBMISSIONS))]

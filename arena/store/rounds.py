@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator
+from enum import StrEnum
 from typing import NamedTuple
 
 from arena.store import games, tournaments
@@ -10,9 +11,17 @@ from arena.store.games import StoredGame
 from arena.store.tournaments import Tournament
 
 
+class Purpose(StrEnum):
+    """Why the ladder plays a tournament."""
+
+    ROUND = "round"
+    CHALLENGE = "challenge"
+    FINAL = "final"
+
+
 class Round(NamedTuple):
     tournament: int
-    purpose: str
+    purpose: Purpose
     team: int
 
 
@@ -47,14 +56,14 @@ RESULTS = {
 }
 
 
-def add(store: Store, tournament: int, purpose: str, team: int | None) -> None:
+def add(store: Store, tournament: int, purpose: Purpose, team: int | None) -> None:
     with store.writing():
-        store.execute("INSERT INTO rounds VALUES (?, ?, ?, ?)", (tournament, purpose, team, purpose == "final"))
+        store.execute("INSERT INTO rounds VALUES (?, ?, ?, ?)", (tournament, purpose, team, purpose == Purpose.FINAL))
 
 
 def get(store: Store, tournament: int) -> Round | None:
     row = store.row("SELECT tournament, purpose, team FROM rounds WHERE tournament = ?", (tournament,))
-    return Round(*row) if row else None
+    return Round(row[0], Purpose(row[1]), row[2]) if row else None
 
 
 def publish(store: Store, tournament: int) -> None:
@@ -71,7 +80,7 @@ def unfinished(store: Store) -> list[Round]:
     """Rounds and challenges, oldest first."""
     sql = """SELECT id, purpose, team FROM tournaments CROSS JOIN rounds ON tournament = id
              WHERE finished_at IS NULL AND purpose != 'final' AND void IS NULL ORDER BY id"""
-    return [Round(*row) for row in store.rows(sql)]
+    return [Round(number, Purpose(purpose), team) for number, purpose, team in store.rows(sql)]
 
 
 def challenges(store: Store, team: int, most: int) -> list[Tournament]:

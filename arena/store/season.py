@@ -4,15 +4,26 @@ import json
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
+from arena.store.audit import CORRECTIONS
 from arena.store.database import Store, now
+
+
+class SeasonState(StrEnum):
+    OPEN = "open"
+    FROZEN = "frozen"
+    """It takes no uploads."""
+    FINAL = "final"
+    """Its final has begun, and is not yet published."""
+    PUBLISHED = "published"
 
 
 @dataclass(frozen=True)
 class StoredSeason:
-    state: str
-    """`open`, `frozen`, `final` or `published`, as the organiser last set it."""
+    state: SeasonState
+    """As the organiser last set it."""
     deadline: str | None
     final: int | None
     disk_full: bool
@@ -28,7 +39,8 @@ class RankPoint:
 
 
 def get(store: Store) -> StoredSeason:
-    return StoredSeason(*store.row("SELECT state, deadline, final, disk_full, terms FROM season"))
+    state, *rest = store.row("SELECT state, deadline, final, disk_full, terms FROM season")
+    return StoredSeason(SeasonState(state), *rest)
 
 
 def change(store: Store, **values: object) -> None:
@@ -51,8 +63,8 @@ def changes_by_others(store: Store) -> int:
 
 def last_decision(store: Store) -> int:
     """Of those that change who counts, by its place in the audit log."""
-    decided = "action LIKE '%void' OR action LIKE '%disqualify' OR action LIKE '%retire'"
-    row = store.row(f"SELECT id FROM audit WHERE {decided} ORDER BY id DESC LIMIT 1")
+    marks = ", ".join("?" * len(CORRECTIONS))
+    row = store.row(f"SELECT id FROM audit WHERE action IN ({marks}) ORDER BY id DESC LIMIT 1", CORRECTIONS)
     return row[0] if row else 0
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
 from typing import Any
 
 from arena import __version__
@@ -17,7 +18,31 @@ from arena.store.database import LARGEST_ID, Store, now
 from arena.store.teams import name_key
 from arena.store.versions import Version
 
-RATED_KINDS = ("tournament", "gauntlet")
+
+class Kind(StrEnum):
+    """What sort of run a stored tournament is."""
+
+    TOURNAMENT = "tournament"
+    """A round robin."""
+    GAUNTLET = "gauntlet"
+    MATCH = "match"
+    COMPARE = "compare"
+    TUNING = "tuning"
+    """One stage of a tuning."""
+
+    @property
+    def noun(self) -> str:
+        return "comparison" if self is Kind.COMPARE else self.value
+
+
+class RunState(StrEnum):
+    RUNNING = "running"
+    INTERRUPTED = "interrupted"
+    """Unfinished, and no process is playing it."""
+    FINISHED = "finished"
+
+
+RATED_KINDS = (Kind.TOURNAMENT, Kind.GAUNTLET)
 _LONGEST_NAME = 60
 
 Named = int | str | Sequence[int | str] | None
@@ -28,8 +53,7 @@ Named = int | str | Sequence[int | str] | None
 class Terms:
     """What is fixed when a tournament begins, apart from who plays whom."""
 
-    kind: str
-    """`tournament`, `gauntlet`, `match`, `compare`, or `tuning` for a stage of one."""
+    kind: Kind
     rules: Rules
     conditions: Conditions
     secret: bytes = field(repr=False)
@@ -77,9 +101,8 @@ class Tournament(Terms):
     @property
     def title(self) -> str:
         """As in `tournament 3 (week 2)`."""
-        return (
-            f"{'comparison' if self.kind == 'compare' else self.kind} {self.id}{f' ({self.name})' if self.name else ''}"
-        )
+        title = f"{self.kind.noun} {self.id}"
+        return f"{title} ({self.name})" if self.name else title
 
     @property
     def pruned(self) -> bool:
@@ -123,6 +146,7 @@ def _tournament(row: Any) -> Tournament:
     conditions = json.loads(values["conditions"])
     conditions.pop("builds_confined", None)  # Store format 2 has it. Every sandboxed build is confined.
     values |= {
+        "kind": Kind(values["kind"]),
         "rules": Rules(**json.loads(values["rules"])),
         "conditions": Conditions(**conditions),
         "options": json.loads(values["options"]),
@@ -152,7 +176,7 @@ def newest_first(store: Store) -> Iterator[Tournament]:
     return select(store, "ORDER BY id DESC")
 
 
-def newest(store: Store, kind: str | None = None, rule_set: int | None = None) -> Tournament | None:
+def newest(store: Store, kind: Kind | None = None, rule_set: int | None = None) -> Tournament | None:
     """The newest that has a counted pairing, of any kind and rule set or of these."""
     wanted = {name: value for name, value in (("kind", kind), ("rule_set", rule_set)) if value is not None}
     counted = "EXISTS (SELECT 1 FROM pairings WHERE tournament = tournaments.id AND counted)"
@@ -181,7 +205,7 @@ def gauntlets(store: Store, round_robin: int) -> list[Tournament]:
 
 def of_tuning(store: Store, key: str) -> list[Tournament]:
     """Its stages, in order."""
-    return list(select(store, "WHERE kind = 'tuning' AND json_extract(options, '$.key') = ? ORDER BY id", key))
+    return list(select(store, "WHERE kind = ? AND json_extract(options, '$.key') = ? ORDER BY id", Kind.TUNING, key))
 
 
 def voided(store: Store) -> list[Tournament]:
@@ -236,10 +260,10 @@ def _called(store: Store, name: str) -> list[Tournament]:
     return [get(store, number) for known, number in _names(store) if name_key(known).split() == key]
 
 
-def status(store: Store, tournament: Tournament) -> str:
+def status(store: Store, tournament: Tournament) -> RunState:
     if tournament.finished:
-        return "finished"
-    return "running" if locks.is_running(store.home, tournament.id) else "interrupted"
+        return RunState.FINISHED
+    return RunState.RUNNING if locks.is_running(store.home, tournament.id) else RunState.INTERRUPTED
 
 
 def pairings(store: Store, tournament: int, version: int | None = None) -> list[Pairing]:

@@ -1,12 +1,20 @@
 """What teams have sent, which is also the queue of builds."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from arena.store.database import LARGEST_ID, Store
 
-_PENDING = "status IN ('queued', 'building')"
+_PENDING = "status IN ('queued', 'building')"  # Spelt as in the index uploads_pending, so that it is used.
 _SELECT = """SELECT u.id, u.team, filename, receipt, time, status, version, summary, exit_code
              FROM uploads u JOIN receipts r ON r.id = receipt"""
+
+
+class UploadStatus(StrEnum):
+    QUEUED = "queued"
+    BUILDING = "building"
+    ACCEPTED = "accepted"
+    FAILED = "failed"
 
 
 @dataclass(frozen=True)
@@ -17,7 +25,7 @@ class StoredUpload:
     receipt: int
     """Counts up through all uploads, so it says which came last."""
     received: str
-    status: str
+    status: UploadStatus
     version: int | None
     """The version's id."""
     summary: str
@@ -25,11 +33,14 @@ class StoredUpload:
 
     @property
     def pending(self) -> bool:
-        return self.status in ("queued", "building")
+        return self.status in (UploadStatus.QUEUED, UploadStatus.BUILDING)
 
 
 def _select(store: Store, clause: str, *values: object) -> list[StoredUpload]:
-    return [StoredUpload(*row) for row in store.rows(f"{_SELECT} {clause}", values)]
+    return [
+        StoredUpload(number, team, filename, receipt, received, UploadStatus(status), *outcome)
+        for number, team, filename, receipt, received, status, *outcome in store.rows(f"{_SELECT} {clause}", values)
+    ]
 
 
 def get(store: Store, upload: int) -> StoredUpload | None:
@@ -76,7 +87,7 @@ def enqueue(store: Store, team: int, digest: str, filename: str, time: str) -> i
 def mark(
     store: Store,
     upload: StoredUpload,
-    status: str,
+    status: UploadStatus,
     version: int | None = None,
     summary: str = "",
     code: int | None = None,

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from arena.cli.output.columns import BOT
 from arena.cli.output.tables import Column, Format, print_sentence, print_table
+from arena.ladder.season import SeasonState
+from arena.ladder.uploads import UploadStatus
 from arena.text import one_line, plural
 
 if TYPE_CHECKING:
@@ -16,10 +18,10 @@ if TYPE_CHECKING:
 
 def season_in_words(season: "Season") -> str:
     return {
-        "open": f"The season is open{f' until {season.deadline}' if season.deadline else ''}.",
-        "frozen": "The season is frozen: it takes no uploads.",
-        "final": "The season is frozen, and its final is not published yet.",
-        "published": "The season's final is published.",
+        SeasonState.OPEN: f"The season is open{f' until {season.deadline}' if season.deadline else ''}.",
+        SeasonState.FROZEN: "The season is frozen: it takes no uploads.",
+        SeasonState.FINAL: "The season is frozen, and its final is not published yet.",
+        SeasonState.PUBLISHED: "The season's final is published.",
     }[season.state]
 
 
@@ -71,9 +73,9 @@ def print_status(status: "TeamStatus", season: "Season", form: Format) -> None:
         return
     if not status.versions:
         print_sentence(heading, form)
-    if status.submissions and (last := status.submissions[0]).status != "accepted":
+    if status.submissions and (last := status.submissions[0]).status != UploadStatus.ACCEPTED:
         waiting = f", behind {plural(last.ahead, 'build')}" if last.ahead else ""
-        outcome = f"failed. {last.summary}" if last.status == "failed" else f"is {last.status}{waiting}."
+        outcome = f"failed. {last.summary}" if last.status == UploadStatus.FAILED else f"is {last.status}{waiting}."
         print_sentence(one_line(f"Submission {last.id} {outcome}", 2000), form)
     if status.faults:
         print()

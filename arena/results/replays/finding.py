@@ -10,7 +10,7 @@ from arena.results import visibility
 from arena.results.replays.steps import HandReplay, Replay, mirrored_hands, replay_game
 from arena.store import browse, games, tournaments
 from arena.store.games import StoredGame
-from arena.store.tournaments import Tournament
+from arena.store.tournaments import RunState, Tournament
 from arena.store.versions import Version
 from arena.text import one_line, plural
 
@@ -86,7 +86,7 @@ def load(context: Context, game_id: int) -> ViewedGame:
         if tournament.pruned:
             raise InputError(f"The moves of game {game_id} were deleted to keep the ladder within its disk.")
         if not visibility.cards_shown(tournament):
-            running = tournaments.status(store, tournament) == "running"
+            running = tournaments.status(store, tournament) == RunState.RUNNING
             cure = "Wait for it to end." if running else f"`arena resume {tournament.id}` finishes it."
             raise InputError(
                 f"Game {game_id} is part of {tournament.kind} {tournament.id}, which is unfinished. Its cards stay"

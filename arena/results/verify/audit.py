@@ -11,7 +11,7 @@ from arena.referee.records import FAULTS
 from arena.results.export.games import ExportedGame
 from arena.results.verify.game import WrongError, check_game, shown, validated
 from arena.rules.presets import Rules, house_rules
-from arena.store.tournaments import RATED_KINDS
+from arena.store.tournaments import RATED_KINDS, Kind
 
 _SAME_IN_EVERY_GAME = ("kind", "rules", "pairs", "pairings", "mirrored", "withheld", "commitment", "secret", "void")
 _OPTIONAL = {"secret": None, "reason": None, "rated": False}
@@ -88,7 +88,7 @@ class Audit:
         if kind not in RATED_KINDS:
             return
         met = {pairing for pairing, _ in self._pairings.values()}
-        needed = len(bots) - 1 if kind == "gauntlet" else len(bots) * (len(bots) - 1) // 2
+        needed = len(bots) - 1 if kind == Kind.GAUNTLET else len(bots) * (len(bots) - 1) // 2
         if not len(met) == len(self._pairings) == needed:
             raise NotVerifiedError(f"Tournament {self.number} is not a whole {kind} of its {len(bots)} bots.")
         names = deal_names(bots)
@@ -100,7 +100,7 @@ class Audit:
 
     def _begin(self, game: ExportedGame) -> None:
         """Check what the other games must repeat."""
-        if game.kind not in ("tournament", "gauntlet", "match", "compare", "tuning"):
+        if game.kind not in list(Kind):
             raise WrongError(f"there is no kind of tournament called {shown(game.kind)}")
         try:
             rules = house_rules(game.rules)
@@ -175,7 +175,7 @@ def _possible_keys(kind: str, first: str, second: str) -> list[str]:
     """The keys that `deal_names` could give a pairing, whatever the rest of the field. So nobody can choose a key."""
     firsts, seconds = ((deal_names([label])[label], label) for label in (first, second))
     keys = [pairing_key(*names) for names in product(firsts, seconds)]
-    if kind in ("compare", "tuning"):
+    if kind in (Kind.COMPARE, Kind.TUNING):
         return [keys[0], *map(field_key, seconds)]
     return keys if kind in RATED_KINDS else keys[:1]
 

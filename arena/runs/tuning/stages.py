@@ -17,8 +17,6 @@ from arena.store.database import Store
 from arena.store.tournaments import Terms, Tournament
 from arena.store.versions import Version
 
-KIND = "tuning"
-
 
 @dataclass(frozen=True, kw_only=True)
 class TuningPlan:

@@ -18,12 +18,12 @@ from arena.runs.entrants import check_opponents, enter, find_players
 from arena.runs.machines import Machines
 from arena.runs.tuning import sampler
 from arena.runs.tuning.search import Search, searched
-from arena.runs.tuning.stages import KIND, Stages, TuningPlan, playing
+from arena.runs.tuning.stages import Stages, TuningPlan, playing
 from arena.settings import Settings, in_range, load_rules
 from arena.statistics import halving
 from arena.store import games, tournaments, verdicts, versions
 from arena.store.database import Store
-from arena.store.tournaments import Terms, Tournament
+from arena.store.tournaments import Kind, Terms, Tournament
 from arena.text import plural
 
 _MAX_GAMES = 40_000
@@ -93,7 +93,7 @@ def tune(context: Context, text: str, against: Sequence[str], settings: Settings
     bot, *opponents = entered.bots
     secret = new_secret(settings.seed)
     terms = Terms(
-        kind=KIND,
+        kind=Kind.TUNING,
         rules=load_rules(settings.rules),
         conditions=entered.conditions,
         secret=secret,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from arena.results.ratings.leaderboard import PROVISIONAL_GAMES, leaderboard
 from arena.store import browse, ratings, tournaments
 from arena.store.ratings import Snapshot
-from arena.store.tournaments import Tournament
+from arena.store.tournaments import RunState, Tournament
 from arena.web.pages.names import ShownBot
 from arena.web.pages.reader import NoSuchPageError, Site
 
@@ -98,5 +98,5 @@ def banners(site: Site, pool: int | None) -> list[tuple[Tournament, str]]:
     return [
         (one, status)
         for one, status in reversed(played)
-        if status == "running" or (one.id == newest and pool in (None, one.rule_set) and not one.void)
+        if status == RunState.RUNNING or (one.id == newest and pool in (None, one.rule_set) and not one.void)
     ][-_MOST_BANNERS:]
