@@ -72,12 +72,12 @@ def command(panel: str, *settings: str, **typer_options: Any) -> Callable[[_Comm
         keyword = inspect.Parameter.KEYWORD_ONLY
         added = {name: SETTINGS[name] for name in settings} | ({"contest": CONTEST} if settings else {})
         parameters = [
-            *(one.replace(kind=keyword) for name, one in own.items() if name not in ("context", "settings")),
+            *(own[name].replace(kind=keyword) for name in own if name not in ("context", "settings")),
             *(inspect.Parameter(name, keyword, default=None, annotation=kind) for name, kind in added.items()),
             inspect.Parameter("verbose", keyword, default=False, annotation=VERBOSE),
         ]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {one.name: one.annotation for one in parameters}
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         app.command(rich_help_panel=panel, **typer_options)(run)
         return function
 

@@ -1,7 +1,6 @@
 """Gathers the commands, and turns what they raise into a message and an exit code."""
 
 import os
-import pkgutil
 import signal
 import sys
 import traceback
@@ -14,10 +13,15 @@ from arena.cli.output.console import note
 from arena.errors import ArenaError, StoppedError
 
 
+def load_commands(typed: str | None = None) -> None:
+    """Add the command that was typed to the application, or all of them if it is not a command."""
+    needed = [module for module, names in commands.MODULES.items() if typed in names]
+    for module in needed or commands.MODULES:
+        import_module(f"{commands.__name__}.{module}")
+
+
 def run() -> int:
-    modules = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    for name in [asked for asked in sys.argv[1:2] if asked in modules] or modules:
-        import_module(f"{commands.__name__}.{name}")
+    load_commands(sys.argv[1] if len(sys.argv) > 1 else None)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     if sys.stderr is None:

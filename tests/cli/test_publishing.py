@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from arena.cli.output import latex, plots
+from arena.cli.output import plots
+from arena.cli.output.tables import latex_escaped
 from arena.context import Context
 from arena.errors import InputError
 from arena.home import Home
@@ -37,7 +38,7 @@ def test_standings_as_latex_have_a_cell_for_each_column_and_no_live_markup(arena
 
 
 def test_a_name_cannot_run_a_latex_command():
-    assert latex.escaped(r"[\input{x}] $a^b$ & --") == (
+    assert latex_escaped(r"[\input{x}] $a^b$ & --") == (
         r"{[}\textbackslash{}input\{x\}{]} \$a\textasciicircum{}b\$ \& -{}-"
     )
 

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from arena.cli.app import app
-from arena.cli.commands import standings, stats, verify  # noqa: F401 (importing a command adds it)
+from arena.cli.commands import games, results  # noqa: F401 (importing a command adds it)
 from arena.cli.output.tables import Format, print_table
 from arena.errors import ArenaError, InputError
 from arena.home import Home

@@ -1,18 +1,112 @@
-"""`arena bots` and `arena retire`."""
+"""The commands about bots: `check`, `submit`, `bots`, `retire` and `logs`."""
 
 import os
 import shlex
-from typing import Annotated
+import sys
+import textwrap
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.bots import listing as service
 from arena.cli.app import BOTS, command
+from arena.cli.options import LIMITS, BotArgument, TournamentOption
 from arena.cli.output.console import note, say
 from arena.cli.output.tables import Column, Format, FormatOption, print_table
 from arena.context import Context
+from arena.settings import Settings
+from arena.text import one_line
 
-_COLUMNS = (
+if TYPE_CHECKING:
+    from arena.runs.checks import CheckStep
+
+
+_COLOURS = {"ok": "green", "skipped": "yellow", "FAILED": "red"}
+
+
+@command(BOTS, "rules", *LIMITS)
+def check(
+    context: Context,
+    settings: Settings,
+    path: Annotated[str, typer.Argument(metavar="PATH", help="A bot's folder, archive or file, or a stored bot.")],
+) -> None:
+    """Build a bot and take it through every kind of decision. Nothing joins the ladder."""
+    from arena.runs import checks
+
+    bot = checks.prepare(context, path, settings)
+    under = f" under {one_line(settings.rules.name)} rules" if settings.rules else ""
+    say(f"Checking {bot.label}{under}, {'sandboxed' if bot.conditions.sandboxed else 'with no sandbox'}.\n")
+    report = checks.check(bot, settings, _print_step)
+    if report.details:
+        say(f"\n{report.details}")
+    say(f"\n{bot.label} {report.summary}.")
+    if not report.passed:
+        raise typer.Exit(1)
+
+
+def _print_step(step: "CheckStep") -> None:
+    status = f"{step.status:<8}"
+    if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
+        status = typer.style(status, fg=_COLOURS[step.status])
+    print(f"{step.number:>2}. {status}{step.title:<38}{step.remark}".rstrip(), flush=True)
+
+
+_SUBMIT_COLUMNS = (
+    Column("Status", "{status}", left=True),
+    Column("Team", lambda row: row["team"] or "", left=True),
+    Column("Result", "{summary}", left=True),
+)
+
+
+@command(BOTS, *LIMITS)
+def submit(
+    context: Context,
+    settings: Settings,
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="A bot's folder, zip or tarball, or a Python file.")
+    ],
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="Its name. Default: from bot.toml, or the folder's.")
+    ] = None,
+    whole_class: Annotated[
+        bool, typer.Option("--all", help="PATH is a folder or archive with one submission for each student.")
+    ] = False,
+    team: Annotated[
+        str | None, typer.Option("--team", metavar="TEAM", help="Make it this team's entry, whoever sent it.")
+    ] = None,
+    due: Annotated[
+        str | None, typer.Option(metavar="TIME", help="With --all, mark as late what was sent after this time.")
+    ] = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Build and check bots, and put each on the ladder as a frozen version. Exits 1 if any fails."""
+    from arena.course import submissions
+
+    results = []
+    for result in submissions.submit(context, paths, settings, name=name, whole_class=whole_class, team=team, due=due):
+        results.append(result)
+        if form is Format.table:
+            say(f"{result.status:<10}{one_line(result.summary, 2000)}")
+            sys.stdout.flush()
+        if result.details.strip():
+            note(f"\n{result.bot}, from {result.source}:\n{textwrap.indent(result.details.rstrip(), '    ')}\n")
+    if form is not Format.table:
+        print_table(list(map(vars, results)), _SUBMIT_COLUMNS, form)
+    counts = Counter(result.status for result in results)
+    if whole_class or len(paths) > 1:
+        for heading, names in (
+            ("Sent nothing", [result.team for result in results if result.status == "missing"]),
+            ("Unknown", [result.bot for result in results if result.unknown]),
+            ("Late", [result.team or result.bot for result in results if result.late and result.status != "skipped"]),
+        ):
+            if names:
+                note(f"{heading}: {'; '.join(map(str, dict.fromkeys(names)))}.")
+        note(", ".join(f"{counts[status]} {status}" for status in ("accepted", "unchanged", "failed")) + ".")
+    if counts["failed"]:
+        raise typer.Exit(1)
+
+
+_BOT_COLUMNS = (
     Column("Bot", "{bot}", left=True),
     Column("Version", lambda row: row["title"].rpartition("@")[2]),
     Column("Team", lambda row: row["team"] or "", left=True, optional=True),
@@ -41,7 +135,9 @@ def bots(
     form: FormatOption = Format.table,
 ) -> None:
     """List the bots. `arena tournament` plays the active ones."""
-    print_table(list(map(vars, service.list_bots(context, all_versions=all_versions))), _COLUMNS, form)
+    from arena.bots import listing
+
+    print_table(list(map(vars, listing.list_bots(context, all_versions=all_versions))), _BOT_COLUMNS, form)
 
 
 @command(BOTS)
@@ -51,7 +147,9 @@ def retire(
     undo: Annotated[bool, typer.Option("--undo", help="Bring retired bots back.")] = False,
 ) -> None:
     """Leave bots out of `arena tournament` from now on. Their games and ratings stay."""
-    before = service.retire(context, texts, undo=undo)
+    from arena.bots import listing
+
+    before = listing.retire(context, texts, undo=undo)
     for name, was_retired in before.items():
         if undo:
             say(f"{name} is active again." if was_retired else f"{name} was not retired.")
@@ -59,3 +157,23 @@ def retire(
             say(f"{name} was already retired." if was_retired else f"{name} is retired. Its games and ratings stay.")
     if not undo:
         note(f"To undo this: arena retire --undo {shlex.join(before)}")
+
+
+@command(BOTS)
+def logs(context: Context, bot: BotArgument, tournament: TournamentOption = None) -> None:
+    """Show what a bot printed in a tournament or match. Default: the latest that it played in."""
+    from arena.bots import listing
+
+    found = listing.logs(context, bot, tournament)
+    if not found:
+        note(f"{bot} has not played yet, so it has no log. Try: arena tournament")
+    for log in found:
+        if not log.path.is_file() or not log.path.stat().st_size:
+            note(f"{log.heading} {'was started by hand, so it printed there' if log.attached else 'printed nothing'}.")
+            continue
+        # One log is printed bare, for a pipe. Several need their headings among them.
+        (say if found[1:] else note)(f"Log of {log.heading}:")
+        with open(log.path, encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+            for line in file:
+                say(line.removesuffix("\n").removesuffix("\r"))
+        sys.stdout.flush()

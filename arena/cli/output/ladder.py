@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from arena.cli.output.columns import BOT
-from arena.cli.output.tables import Column, Format, print_sentence, print_table
+from arena.cli.output.tables import BOT, Column, Format, print_sentence, print_table
 from arena.ladder.season import SeasonState
 from arena.ladder.uploads import UploadStatus
 from arena.text import one_line, plural

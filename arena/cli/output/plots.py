@@ -94,15 +94,15 @@ def plot_comparison(file: Path, result: "ComparisonResult") -> None:
     level = 0 if verdict.against else 50
     new, old = (side[0] for side in result.sides[:2])
     with drawing(file, f"{new} against {old}: {verdict.verdict}", 7, 4) as axes:
-        games = [one.games for one in path]
-        lows, highs = ([100 * one.interval[end] for one in path] for end in (0, 1))
+        games = [point.games for point in path]
+        lows, highs = ([100 * point.interval[end] for point in path] for end in (0, 1))
         confidence = f"{100 * path[0].confidence:g}% interval, valid at every look"
         if path[-1].confidence != path[0].confidence:
             confidence += f" ({100 * path[-1].confidence:g}% at the last)"
         axes.fill_between(games, lows, highs, color=_RANGE, alpha=0.6, linewidth=0, label=confidence)
-        axes.plot(games, [100 * one.raw for one in path], color=_INK, marker=".", label="As played")
+        axes.plot(games, [100 * point.raw for point in path], color=_INK, marker=".", label="As played")
         if verdict.adjusted is not None:
-            adjusted = [nan if one.adjusted is None else 100 * one.adjusted for one in path]
+            adjusted = [nan if point.adjusted is None else 100 * point.adjusted for point in path]
             axes.plot(games, adjusted, color=_INK, linestyle=":", label="With luck taken out")
         margin = f"Equal, to within {verdict.margin:g} points"
         axes.axhspan(level - verdict.margin, level + verdict.margin, color="grey", alpha=0.25, label=margin)
@@ -118,8 +118,11 @@ def plot_comparison(file: Path, result: "ComparisonResult") -> None:
 def plot_tuning(file: Path, result: "TuningResult") -> None:
     """A panel for each parameter, with a dot for each trial."""
     across = min(3, len(result.searched))
-    down, most = ceil(len(result.searched) / across), max(one.games for one in result.trials)
-    rates, sizes = [100 * one.win_rate for one in result.trials], [12 + 110 * one.games / most for one in result.trials]
+    down, most = ceil(len(result.searched) / across), max(trial.games for trial in result.trials)
+    rates, sizes = (
+        [100 * trial.win_rate for trial in result.trials],
+        [12 + 110 * trial.games / most for trial in result.trials],
+    )
     found = "No gain: the untuned bot won the search"
     if result.confirmation_games:
         interval = f"{100 * result.interval_low:+.1f} to {100 * result.interval_high:+.1f}"
@@ -132,7 +135,7 @@ def plot_tuning(file: Path, result: "TuningResult") -> None:
         figure.supxlabel("A dot is a trial, larger if it played more games. The dark one won.", fontsize="medium")
         for at, name in enumerate(result.searched):
             axes = figure.add_subplot(down, across, at + 1, xlabel=name, ylabel="" if at % across else "Win rate, %")
-            values: list[Any] = [one.values[name] for one in result.trials]
+            values: list[Any] = [trial.values[name] for trial in result.trials]
             if any(isinstance(value, bool | str) for value in values):
                 values = [str(value) for value in values]
                 axes.margins(x=0.3)
@@ -175,5 +178,5 @@ def drawing(file: Path, title: str, width: float, height: float) -> Iterator["Ax
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror}.") from None
     note(f"Wrote {file}.")
-    if kind != "svg" and any("missing from" in str(one.message) for one in warned):
+    if kind != "svg" and any("missing from" in str(warning.message) for warning in warned):
         note("The font lacks some letters of a name. Plot to .svg, or set font.family in a matplotlibrc file.")

@@ -1,17 +1,30 @@
-"""What ends a tournament, a match and a comparison."""
+"""The table of ratings, and what ends a tournament, a match, a comparison and a tuning."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING
 
 import typer
 
-from arena.cli.output.columns import BOT, INTERVAL, WIN_RATE, record_columns
 from arena.cli.output.console import note
-from arena.cli.output.ratings import print_ratings
-from arena.cli.output.tables import Column, Format, Row, print_json, print_sentence, print_table
+from arena.cli.output.tables import (
+    BOT,
+    INTERVAL,
+    TEAM,
+    WIN_RATE,
+    Column,
+    Format,
+    Row,
+    print_json,
+    print_sentence,
+    print_table,
+    record_columns,
+)
 from arena.results.forfeits import Forfeits
+from arena.results.ratings.table import PROVISIONAL_GAMES, Rating
+from arena.rules import Rules
 from arena.text import plural
 
 if TYPE_CHECKING:
@@ -19,6 +32,7 @@ if TYPE_CHECKING:
     from arena.runs.matches import MatchResult
     from arena.runs.tournaments import TournamentResult
     from arena.runs.tuning.tuner import TuningResult
+
 
 _TRIALS_SHOWN = 12
 
@@ -75,9 +89,9 @@ def print_tuning(result: "TuningResult", form: Format) -> None:
         print_json(asdict(result))
         return
     rows = [
-        {f"param_{name}": value for name, value in one.values.items()}
-        | {key: value for key, value in vars(one).items() if key != "values"}
-        for one in result.trials
+        {f"param_{name}": value for name, value in trial.values.items()}
+        | {key: value for key, value in vars(trial).items() if key != "values"}
+        for trial in result.trials
     ]
     if form is Format.csv:
         print_table(rows, [], form)
@@ -101,9 +115,42 @@ def _value(name: str, row: Row) -> str:
 
 
 def _note_forfeits(forfeits: list[Forfeits]) -> None:
-    for one in forfeits:
-        kinds = ", ".join(f"{count} {fault}" for fault, count in one.faults.items())
+    for lost in forfeits:
+        kinds = ", ".join(f"{count} {fault}" for fault, count in lost.faults.items())
         note(
-            f"\n{one.bot} forfeited {plural(sum(one.faults.values()), 'game')} ({kinds})."
-            f" In game {one.game} it {one.reason}.\nSee what it printed: arena logs {shlex.quote(one.bot)}"
+            f"\n{lost.bot} forfeited {plural(sum(lost.faults.values()), 'game')} ({kinds})."
+            f" In game {lost.game} it {lost.reason}.\nSee what it printed: arena logs {shlex.quote(lost.bot)}"
         )
+
+
+def print_ratings(
+    ratings: Sequence[Rating], rules: Rules, form: Format, empty: str = "", left_out: Sequence[str] = ()
+) -> None:
+    columns = [
+        Column("#", lambda row: str(row["rank"] or "-")),
+        BOT,
+        TEAM,
+        Column("Rating", "{rating:.2f}"),
+        Column("Change", lambda row: "new" if row["change"] is None else f"{row['change']:+.2f}"),
+        Column("Mu", "{mu:.2f}"),
+        Column("Sigma", "{sigma:.2f}"),
+        *record_columns(rules),
+        Column("Note", _flags, left=True, optional=True),
+    ]
+    notes = ["Rating = mu - 3 sigma, over every rated game under these rules."]
+    if any(rating.provisional for rating in ratings):
+        notes.append(f"Provisional: fewer than {PROVISIONAL_GAMES} games.")
+    if any(rating.rank is None for rating in ratings):
+        notes.append("A bot with no rank has met only a gauntlet's late entry.")
+    title = f"TrueSkill ratings, {rules.name} rules"
+    print_table(list(map(vars, ratings)), columns, form, title=title, notes=[*notes, *left_out], empty=empty)
+    if not form.for_people:
+        for sentence in left_out:
+            note(sentence)
+
+
+def _flags(row: Row) -> str:
+    flags = [flag for flag in ("provisional", "retired", "replaced") if row[flag]]
+    if row["withdrawn"]:
+        flags.insert(0, "could not start" if row["withdrawn"].startswith("could not start") else "kept failing")
+    return ", ".join(flags)

@@ -1,18 +1,18 @@
-"""One table in five formats. People get chosen columns; JSON and CSV get every key of every row."""
+"""One table in five formats, and the columns that tables share. JSON and CSV get every key of every row."""
 
 import csv
 import json
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
 
-from arena.cli.output import latex
 from arena.cli.output.console import note, say
+from arena.rules import Rules
 from arena.text import csv_cell, one_line
 
 Row = Mapping[str, Any]
@@ -68,7 +68,7 @@ def print_table(
             _print_markdown(title, columns, cells, notes)
         elif form is Format.latex:
             lines = [[column.title for column in columns], *cells]
-            say("\n".join(latex.table(title, [column.left for column in columns], lines, notes)))
+            say("\n".join(_latex_table(title, [column.left for column in columns], lines, notes)))
         else:
             _print_aligned(title, columns, cells, notes, gap)
     if not rows and empty:
@@ -82,7 +82,7 @@ def print_json(value: object) -> None:
 def print_sentence(text: str, form: Format) -> None:
     """A line of prose for people, after a table."""
     say()
-    say(_markdown(text) if form is Format.markdown else latex.escaped(text) if form is Format.latex else text)
+    say(_markdown(text) if form is Format.markdown else latex_escaped(text) if form is Format.latex else text)
 
 
 def _print_aligned(
@@ -127,3 +127,61 @@ def _print_csv(rows: Sequence[Row]) -> None:
     if not all(str(cell).isascii() for line in lines for cell in line):
         sys.stdout.write("\ufeff")  # Without this mark, Excel reads UTF-8 as a legacy encoding.
     csv.writer(sys.stdout, lineterminator="\n").writerows(lines)
+
+
+_LATEX_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "#$%&_{}"}
+    | {character: f"{{{character}}}" for character in "[]*"}  # At the start of a row, \\ would take them as its own.
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        '"': r"\texttt{\char34}",
+        "`": r"\textasciigrave{}",
+    }
+)
+
+
+def latex_escaped(text: str) -> str:
+    return re.sub(
+        r"([-',])(?=\1)", r"\1{}", one_line(text, 1000).translate(_LATEX_ESCAPES)
+    )  # Doubled, they are ligatures.
+
+
+def _latex_table(
+    title: str, left: Sequence[bool], lines: Sequence[Sequence[str]], notes: Sequence[str]
+) -> Iterator[str]:
+    """LaTeX that needs no package. The first of `lines` is the head, and `left` says which columns are aligned left."""
+    head, *body = (rf"{' & '.join(map(latex_escaped, line))} \\" for line in lines)
+    yield from (r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}")
+    if title:
+        yield rf"\caption{{{latex_escaped(title)}}}"
+    yield rf"\begin{{tabular}}{{{''.join('l' if is_left else 'r' for is_left in left)}}}"
+    yield from (r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}")
+    for text in notes:
+        yield rf"\par\smallskip {latex_escaped(text)}"
+    yield r"\end{table}"
+
+
+BOT = Column("Bot", lambda row: row.get("title") or f"{row['bot']}@{row['version']}", left=True)
+TEAM = Column("Team", lambda row: "" if row["team"] in (None, row["bot"]) else row["team"], left=True, optional=True)
+WIN_RATE = Column("Win rate", lambda row: f"{row['win_rate']:.1%}" if row["games"] else "")
+INTERVAL = Column("95% interval", lambda row: f"{100 * row['interval_low']:.1f}-{100 * row['interval_high']:.1f}")
+GAMES_OF_PLANNED = Column(
+    "Games", lambda row: f"{row['games']:,}" + (f"/{row['planned']:,}" if row["games"] < row["planned"] else "")
+)
+
+
+def record_columns(rules: Rules) -> list[Column]:
+    """Wins, then losses in play and by forfeit apart, and winnings where there are stakes."""
+    return [
+        Column("Games", "{games:,}"),
+        Column("Won", "{wins:,}"),
+        Column("Lost", lambda row: f"{row['losses'] - row['forfeits']:,}"),
+        Column("Forfeits", "{forfeits:,}"),
+        Column("Drawn", lambda row: f"{row['draws']:,}" if row["draws"] else "", optional=True),
+        *([Column("Net winnings", "{winnings:+,}")] if rules.payout != "none" else []),
+    ]

@@ -1,0 +1,106 @@
+"""A member's commands on a hosted ladder: `join`, `push`, `status`, `games`, `activate` and `challenge`."""
+
+from dataclasses import asdict
+from enum import StrEnum
+from getpass import getuser
+from typing import Annotated
+
+import typer
+
+from arena.cli.app import LADDER, command
+from arena.cli.options import WaitOption
+from arena.cli.output.console import note, say
+from arena.cli.output.ladder import print_games, print_status
+from arena.cli.output.tables import Format, FormatOption, print_json
+from arena.context import Context
+from arena.text import one_line
+
+
+@command(LADDER)
+def join(
+    context: Context,
+    url: Annotated[str, typer.Argument(metavar="URL", help="The ladder's address.")],
+    code: Annotated[str, typer.Argument(metavar="CODE", help="Your team's code, from the organiser.")],
+    name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Yours. Default: your login.")] = None,
+) -> None:
+    """Join a team on a hosted ladder."""
+    from arena.ladder import client
+
+    remote = client.join(context, url, code, name or getuser())
+    say(f"You have joined team {one_line(remote.team)} at {remote.url}. Send a bot with: arena push PATH")
+
+
+@command(LADDER)
+def push(
+    context: Context,
+    path: Annotated[str, typer.Argument(metavar="PATH", help="A bot's folder, zip or tarball, or a Python file.")],
+    wait: WaitOption = True,
+) -> None:
+    """Send a bot to the ladder that you have joined, and follow its build and checks. Exits as `arena submit` does."""
+    from arena.ladder.client import joined
+
+    upload = joined(context).push(path, wait=wait)
+    say(f"{upload.status:<10}{one_line(upload.summary, 2000) or '`arena status` shows how it ends.'}")
+    raise typer.Exit(upload.exit_code or 0)
+
+
+@command(LADDER)
+def status(context: Context, form: FormatOption = Format.table) -> None:
+    """Show your team's rank on the ladder, its versions, its uploads and its recent faults."""
+    from arena.ladder.client import joined
+
+    remote = joined(context)
+    if form is Format.json:
+        print_json(asdict(remote.status()))
+    else:
+        print_status(remote.status(), remote.season(), form)
+
+
+class GameResultChoice(StrEnum):
+    won = "won"
+    lost = "lost"
+    forfeited = "forfeited"
+    drawn = "drawn"
+
+
+@command(LADDER)
+def games(
+    context: Context,
+    result: Annotated[GameResultChoice | None, typer.Option(help="Only these.")] = None,
+    log: Annotated[
+        int | None, typer.Option(metavar="GAME", help="Show what your bot printed around this game.")
+    ] = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """List your team's latest games on the ladder. `arena replay GAME --ladder` fetches one."""
+    from arena.ladder.client import joined
+
+    if log is None:
+        print_games(joined(context).games(result), form, "Latest games", "No such games yet.")
+    elif text := joined(context).game_log(log):
+        say(text.removesuffix("\n"))
+    else:
+        note("Your bot printed nothing, or the log was deleted to free the disk.")
+
+
+@command(LADDER)
+def activate(
+    context: Context,
+    version: Annotated[int, typer.Argument(metavar="VERSION", help="Its number, from `arena status`.")],
+) -> None:
+    """Go back to one of your team's versions on the ladder. Its games count again."""
+    from arena.ladder.client import joined
+
+    chosen = joined(context).activate(version)
+    say(f"{one_line(chosen.bot)}@{chosen.version} ({chosen.content_hash[:12]}) is active.")
+
+
+@command(LADDER)
+def challenge(context: Context, team: Annotated[str, typer.Argument(metavar="TEAM")], wait: WaitOption = True) -> None:
+    """Play a short, unrated match against another team of the ladder."""
+    from arena.ladder.client import joined
+
+    match = joined(context).challenge(team, wait=wait)
+    if match.status == "finished":
+        say(f"Version {match.version} won {match.wins} and lost {match.losses} against {one_line(match.opponent)}.")
+    note("`arena games` lists the games once they are played.")
