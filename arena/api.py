@@ -1,4 +1,4 @@
-"""The arena as a library. docs/library.md is the guide."""
+"""The arena as a library. docs/reference/library.md is the guide."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The seeded studies behind docs/statistics.md: `python -m benchmarks.studies [FOLDER]`.
+"""The seeded studies behind docs/reference/statistics.md: `python -m benchmarks.studies [FOLDER]`.
 
 The house bots play in this process, on deals that the luck weights were not fitted to. FOLDER keeps those games, so
 that a second run need not play them. The tests run the same studies at a small size.

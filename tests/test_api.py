@@ -33,7 +33,7 @@ def _command(process):
 def test_the_examples_in_the_guide_run_and_print_nothing(arena, capfd):
     arena("new", "mybot")
     with chdir(arena.folder):
-        failed, tried = doctest.testfile(str(ROOT / "docs/library.md"), module_relative=False, verbose=False)
+        failed, tried = doctest.testfile(str(ROOT / "docs/reference/library.md"), module_relative=False, verbose=False)
     assert (failed, capfd.readouterr()) == (0, ("", "")) and tried > 10
 
 

@@ -1,4 +1,4 @@
-"""Reads a class list, as a spreadsheet or a learning platform saves it. docs/teaching.md lists the columns."""
+"""Reads a class list, as a spreadsheet or a learning platform saves it. docs/organisers/guide.md lists the columns."""
 
 import csv
 import io

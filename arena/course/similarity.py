@@ -37,7 +37,7 @@ _Sheets = dict[str, tuple[Sheet, Sheet]]
 
 @dataclass(frozen=True)
 class SimilarPair:
-    """docs/teaching.md explains each field."""
+    """docs/organisers/guide.md explains each field."""
 
     first: str
     second: str

@@ -1,4 +1,4 @@
-"""Environments for learning, on the referee's own engine. docs/training.md is the guide."""
+"""Environments for learning, on the referee's own engine. docs/authors/training.md is the guide."""
 
 try:
     from arena.env.aec import env

@@ -27,7 +27,7 @@ class Correction:
 
 @dataclass(frozen=True, kw_only=True)
 class AuditRow:
-    """docs/teaching.md explains each field."""
+    """docs/organisers/guide.md explains each field."""
 
     time: str
     action: str

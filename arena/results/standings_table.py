@@ -44,7 +44,7 @@ def win_rate_fields(bot: Version, record: analysis.Record) -> tuple[Any, ...]:
 
 @dataclass(frozen=True, kw_only=True)
 class StandingsRow(WinRate):
-    """docs/statistics.md explains each field."""
+    """docs/reference/results.md explains each field."""
 
     rank: int | None
     best_rank: int | None

@@ -36,7 +36,7 @@ class RulesError(InputError, ValueError):
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """A rule set. Two are equal when they play alike, whatever their names. docs/rules.md explains each field."""
+    """A rule set. Two are equal when they play alike, whatever their names. See docs/reference/rules.md."""
 
     name: str = field(default="standard", compare=False)
     target: int = 100

@@ -1,4 +1,4 @@
-"""Everything a Python bot needs. docs/writing-a-bot.md is the guide."""
+"""Everything a Python bot needs. docs/authors/writing-a-bot.md is the guide."""
 
 from arena.rules.cards import DECK, Card, parse_cards
 from arena.rules.melds import best_melds, deadwood, makes_meld

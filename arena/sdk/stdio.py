@@ -1,7 +1,7 @@
 """`python -m arena.sdk.stdio COMMAND...` plays any program that answers one JSON line with another.
 
 Every fault must belong to a known game. So the program is asked one decision at a time, unless its answers name their
-tables: then it is sent many lines ahead. docs/stdio.md is the guide.
+tables: then it is sent many lines ahead. docs/authors/stdio.md is the guide.
 """
 
 import sys

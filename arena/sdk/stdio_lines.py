@@ -1,4 +1,4 @@
-"""The JSON lines of the stdio bridge. docs/stdio.md is their reference, and their keys may only grow."""
+"""The JSON lines of the stdio bridge. docs/authors/stdio.md is their reference, and their keys may only grow."""
 
 import json
 from collections.abc import Iterable

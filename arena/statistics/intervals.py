@@ -1,4 +1,4 @@
-"""A win rate's 95% interval, when games come in pairs that share their luck. docs/statistics.md gives the method."""
+"""A win rate's 95% interval, when games come in pairs that share their luck. See docs/reference/statistics.md."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

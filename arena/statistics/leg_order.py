@@ -1,4 +1,4 @@
-"""Whether a bot does better in the later leg of its pairs than chance allows. docs/statistics.md gives the method."""
+"""Whether a bot does better in the later leg of its pairs than chance allows. See docs/reference/statistics.md."""
 
 from collections.abc import Iterable
 from math import erfc, sqrt

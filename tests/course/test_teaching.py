@@ -1,4 +1,4 @@
-"""Runs every command of docs/teaching.md, in order, for a class of 30 teams."""
+"""Runs the commands of docs/organisers/guide.md, in order, for a class of 30 teams that hand in by download."""
 
 import csv
 import json
@@ -41,7 +41,9 @@ def test_from_a_class_list_to_grades(arena):
     }
     write(arena.folder, files)
     arena("retire", "expert", "patient", "random", "simple")
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/teaching.md").read_text(), re.DOTALL)
+    guide = (ROOT / "docs/organisers/guide.md").read_text()
+    by_download = re.sub(r"\n## Play by ladder\n.*?(?=\n## )", "", guide, flags=re.DOTALL)
+    blocks = re.findall(r"```sh\n(.*?)```", by_download, re.DOTALL)
     done = {line: arena(*shlex.split(line)[1:], timeout=1800) for line in "".join(blocks).splitlines()}
 
     assert "Sent nothing: Team 30." in done["arena submit --all week1.zip"].stderr

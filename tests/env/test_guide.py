@@ -1,4 +1,4 @@
-"""The examples in docs/training.md."""
+"""The examples in docs/authors/training.md."""
 
 import re
 
@@ -7,7 +7,8 @@ import numpy as np
 from arena.env import GymEnv
 from tests.harness import ROOT
 
-SEARCHER, ENVIRONMENTS, TRAINED = re.findall(r"```python\n(.*?)```", (ROOT / "docs/training.md").read_text(), re.S)
+GUIDE = (ROOT / "docs/authors/training.md").read_text()
+SEARCHER, ENVIRONMENTS, TRAINED = re.findall(r"```python\n(.*?)```", GUIDE, re.S)
 
 
 def run_example(text, name):

@@ -153,7 +153,7 @@ def test_the_manuals_proxy_settings_work(arena, tmp_path):
     with serving(only_house_bot(arena), "guesses-a-minute = 1\nupload-size = '3M'", "--proxy", "127.0.0.1") as server:
         with socket.create_server(("127.0.0.1", 0)) as free:
             address = f"127.0.0.1:{free.getsockname()[1]}"
-        block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/ladder.md").read_text(), re.DOTALL)[1]
+        block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/organisers/ladder.md").read_text(), re.DOTALL)[1]
         block = block.replace("listen 443", f"listen {address}").replace(":8000", f":{server.port}")
         block = re.sub("/etc/ssl(/private)?", str(tmp_path), block)
         temporary = "".join(

@@ -76,7 +76,7 @@ def test_plays_as_a_program(tmp_path):
 
 
 def test_outscores_simple():
-    """A coarse guard: these are 80 hands, where docs/improving.md measures 4,000 games."""
+    """A coarse guard: these are 80 hands, where docs/authors/improving.md measures 4,000 games."""
     rules = replace(PRESETS["eaai"], target=10_000, max_hands=40)
     first, second = play([Expert, Simple], rules).scores, play([Simple, Expert], rules).scores
     assert first[0] + second[1] > 1.3 * (first[1] + second[0])

@@ -65,7 +65,7 @@ def test_a_decision_is_one_line_with_the_documented_keys():
     assert position["rules"]["gin_bonus"] == 25 and position["time_left_ms"] is None
     (shown,) = position["hand_ends"]
     assert (shown["outcome"], shown["opponent_melds"]) == ("gin", [["5c", "5d", "5h"]])
-    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/stdio.md").read_text()))
+    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/authors/stdio.md").read_text()))
     assert {*position, *shown} <= documented
 
 

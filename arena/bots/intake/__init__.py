@@ -1,4 +1,4 @@
-"""Turns what a user hands in into a clean copy with a name and a content hash. docs/submitting.md has the rules."""
+"""Makes a clean, named and hashed copy of what a user hands in. docs/authors/submitting.md has the rules."""
 
 from arena.bots.intake.staging import Submission, content_hash, stage
 

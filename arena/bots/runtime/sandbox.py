@@ -1,4 +1,4 @@
-"""The bubblewrap sandbox. docs/sandbox.md states what it does and does not defend."""
+"""The bubblewrap sandbox. docs/organisers/sandbox.md states what it does and does not defend."""
 
 import os
 import shlex
@@ -105,7 +105,7 @@ def abilities() -> Abilities:
             return Abilities()
         # Root would keep its identity without a user namespace. Anyone else has none to keep.
         if said := _failure([*_bubblewrap(), "--unshare-user"] if os.geteuid() == 0 else _bubblewrap()):
-            cure = "allow unprivileged user namespaces: see docs/sandbox.md"
+            cure = "allow unprivileged user namespaces: see docs/organisers/sandbox.md"
             return Abilities(f"bubblewrap fails here with '{said}' ({cure})")
         lacking = frozenset(flag for flag, trial in _OPTIONAL.items() if _failure([*_bubblewrap(), *trial]))
         if not filtered:

@@ -19,7 +19,7 @@ _TWO = Meta(min_length=2, max_length=2)
 
 @dataclass(frozen=True)
 class ExportedGame:
-    """One line of an export. docs/verifying.md explains each key. `arena verify` holds a line to these types."""
+    """One line of an export. docs/reference/exports.md explains each key. `arena verify` holds it to these types."""
 
     id: int
     tournament: int

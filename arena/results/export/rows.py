@@ -1,4 +1,4 @@
-"""Exported games as flat rows: one for each game, hand or decision. docs/verifying.md explains each column."""
+"""Exported games as flat rows: one for each game, hand or decision. docs/reference/exports.md explains each column."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple

@@ -15,7 +15,7 @@ from arena.store.database import Store
 
 @dataclass(frozen=True)
 class Rating:
-    """docs/ratings.md explains each field."""
+    """docs/reference/results.md explains each field."""
 
     rank: int | None
     bot: str

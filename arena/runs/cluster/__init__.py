@@ -1,4 +1,4 @@
-"""Plays units on a Dask cluster. docs/cluster.md is the manual.
+"""Plays units on a Dask cluster. docs/organisers/cluster.md is the manual.
 
 On each Dask worker an agent keeps one coordinator's bots and units. A unit is a Dask task pinned to that worker,
 which `relay`s between the agent and the same worker process that plays locally. The coordinator keeps a `session`

@@ -106,7 +106,7 @@ async def connect(address: str) -> AsyncIterator[DaskClient]:
             client = await new_client(address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS / 2)
     except Exception as error:
         if address.startswith("tls:"):
-            cure = "Check that it uses TLS, and the DASK_DISTRIBUTED__COMM__TLS__* settings in docs/cluster.md."
+            cure = "Check that it uses TLS, and DASK_DISTRIBUTED__COMM__TLS__* as in docs/organisers/cluster.md."
         else:
             cure = "Check that this is its port and not its dashboard's, and write tls:// if it uses TLS."
         why = one_line(str(error.__cause__ or error), 200).rstrip(".") or "no answer"

@@ -1,1 +1,1 @@
-"""Searching for the best values of a bot's parameters. docs/tuning.md gives the method."""
+"""Searching for the best values of a bot's parameters. docs/authors/tuning.md gives the method."""
