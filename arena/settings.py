@@ -1,10 +1,16 @@
-"""The settings of a check or a run, named as the flags are, and the check on each value."""
+"""Every setting, declared once as a field of `Settings`, and the contest file that can hold them.
+
+The commands' options, the contest file's keys, the library's keywords and the reference all come from `SETTINGS`.
+"""
+
+# ruff: noqa: RUF009  (_declare and its kin return dataclass fields)
 
 import logging
 import os
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,83 +25,62 @@ from arena.referee.quantities import as_typed, parse_number, parse_seconds, pars
 from arena.rules.presets import PRESETS, Rules, house_rules, preset
 from arena.text import one_line, read_toml
 
-DEFAULT_GAMES = 100
+_log = logging.getLogger(__name__)
+_GIB = 1024 * MIB
 MOST_GAMES = 100_000_000
+_USUAL = Conditions()  # The referee's own defaults, which stored runs rely on.
+
+Check = Callable[[str, Any], Any]
+"""Takes a setting's name as it was typed, and its value. Returns the value to use, or raises InputError."""
+
+
+class Group(StrEnum):
+    """The headings that settings stand under, in `--help` and in the reference."""
+
+    PLAY = "What is played"
+    RUNNING = "Running"
+    LIMITS = "Limits for each bot"
+    BUILDS = "Builds"
+    TEST = "The test"
+    QUOTAS = "A ladder's quotas"
+
+
+class Dealing(StrEnum):
+    MIRRORED = "mirrored"
+    INDEPENDENT = "independent"
+
+
+class Sandbox(StrEnum):
+    AUTO = "auto"
+    REQUIRE = "require"
+    OFF = "off"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
-    """None means that nobody has chosen. Make one with `of`, which checks the values."""
+class Setting:
+    """The declaration of one setting."""
 
-    rules: Rules | None = None
-    games: int | None = None
-    seed: str | None = None
-    deals: str | None = None
-    jobs: int | None = None
-    scheduler: str | None = None
-    keep_going: bool | None = None
-    sandbox: str | None = None
-    tables: int | None = None
-    clock: float | None = None
-    move_time: float | None = None
-    start_time: float | None = None
-    memory: int | None = None
-    processes: int | None = None
-    scratch: int | None = None
-    message_size: int | None = None
-    log_size: int | None = None
-    build_time: float | None = None
-    build_disk: int | None = None
-    build_mirror: str | None = None
-    build_hosts: str | None = None
-    build_credentials: bool | None = None
-    margin: float | None = None
-    alpha: float | None = None
-    beta: float | None = None
-    max_games: int | None = None
-    luck: bool | None = None
-    allow_equal: bool | None = None
-    upload_size: int | None = None
-    versions_a_day: int | None = None
-    builds_an_hour: int | None = None
-    challenges_a_day: int | None = None
-    guesses_a_minute: int | None = None
-    ladder_games: int | None = None
-    ladder_disk: int | None = None
-    games_from_file: bool = False
-    """Whether `games` is the contest file's, and so only a default."""
+    name: str
+    """As the library spells it."""
+    group: Group
+    metavar: str | None
+    """What stands for its value in `--help`. None for a switch."""
+    help: str
+    check: Check
+    default: Any
+    """None if there is none, or if it depends on the run."""
+    shown_default: str
+    """The default for a reader. Empty if there is nothing to say."""
 
-    @classmethod
-    def of(cls, values: Mapping[str, Any], prefix: str = "--") -> "Settings":
-        """From values as people type them. Messages put `prefix` before a setting's name."""
-        checked = {}
-        for name, value in values.items():
-            flag = name.replace("_", "-")
-            if name not in _CHECKS:
-                flags = [known.replace("_", "-") for known in _CHECKS]
-                cure = suggest(flag, flags) or f" The settings: {', '.join(flags)}."
-                raise InputError(f"There is no setting '{one_line(flag, 60)}'.{cure}")
-            if value is not None:
-                checked[name] = _CHECKS[name](prefix + flag, value)
-        if "jobs" in checked and "scheduler" in checked:
-            raise InputError(f"{prefix}jobs is for this machine. On a cluster, each worker's threads are its jobs.")
-        return cls(**checked)
+    @property
+    def key(self) -> str:
+        """As the contest file spells it, and after `--` a command."""
+        return self.name.replace("_", "-")
 
-    def chosen(self, *names: str) -> dict[str, Any]:
-        """Those of these settings that someone has chosen."""
-        return {name: value for name in names if (value := getattr(self, name)) is not None}
-
-    def conditions(self, *, sandboxed: bool, filtered: bool = False, machine: int | None = None) -> Conditions:
-        """`machine` is the memory of the smallest machine that will play, by default this one."""
-        chosen = self.chosen(*(field.name for field in fields(Conditions) if field.name in _CHECKS))
-        chosen |= ceilings(chosen, machine or machine_memory()) | {"sandbox_waived": self.sandbox == "off"}
-        return Conditions(**chosen, sandboxed=sandboxed, filtered=sandboxed and filtered)
-
-
-def usual_limit(name: str) -> str:
-    """A limit's default, as it is typed."""
-    value = getattr(Conditions(), name)
-    return format_size(value) if name in ("memory", "scratch", "message_size", "log_size", "build_disk") else str(value)
+    @property
+    def has_flag(self) -> bool:
+        """A ladder's quotas are set only in the contest file."""
+        return self.group is not Group.QUOTAS
 
 
 def load_rules(rules: object, folder: Path = Path()) -> Rules:
@@ -141,12 +126,15 @@ def _margin(flag: str, value: object) -> float:
 
 
 def _chance(flag: str, value: object) -> float:
-    if not 1e-9 <= (rate := parse_number(value, "%") / (100 if "%" in str(value) else 1)) < 0.5:
+    rate = parse_number(value, "%")
+    if "%" in str(value):
+        rate /= 100
+    if not 1e-9 <= rate < 0.5:
         raise InputError(f"{flag} must be a chance above 0 and below a half, written as 5% or 0.05, not '{value}'.")
     return rate
 
 
-def _one_of(flag: str, value: object, choices: tuple[str, ...]) -> str:
+def _one_of(flag: str, value: object, choices: Sequence[str]) -> str:
     if (word := str(value).strip().lower()) not in choices:
         raise InputError(f"{flag} must be one of {', '.join(choices)}, not {value!r}.{suggest(word, choices)}")
     return word
@@ -162,32 +150,151 @@ def _switch(flag: str, value: object) -> bool:
     return _one_of(flag, value, ("true", "false")) == "true"
 
 
-_CHECKS: dict[str, Callable[[str, Any], Any]] = {
-    "rules": lambda flag, value: load_rules(value),
-    **dict.fromkeys(("games", "max_games"), _games),
-    **dict.fromkeys(("seed", "scheduler"), _text),
-    **dict.fromkeys(("jobs", "tables"), partial(in_range, low=1, high=1024)),
-    "deals": partial(_one_of, choices=("mirrored", "independent")),
-    "sandbox": partial(_one_of, choices=("auto", "require", "off")),
-    **dict.fromkeys(("clock", "move_time", "start_time", "build_time"), parse_seconds),
-    "memory": partial(parse_size, low=32 * MIB),
-    "build_disk": partial(parse_size, low=MIB),
-    **dict.fromkeys(("build_mirror", "build_hosts"), checked_places),
-    "processes": partial(in_range, low=8, high=100_000),
-    "scratch": partial(parse_size, low=4096),
-    **dict.fromkeys(("message_size", "log_size"), partial(parse_size, low=1024, high=1024 * MIB)),
-    "upload_size": partial(parse_size, low=1024, high=1024 * MIB),
-    **dict.fromkeys(("versions_a_day", "builds_an_hour", "guesses_a_minute"), partial(in_range, low=1, high=100_000)),
-    "challenges_a_day": partial(in_range, low=0, high=100_000),
-    "ladder_games": _games,
-    "ladder_disk": partial(parse_size, low=MIB),
-    "margin": _margin,
-    **dict.fromkeys(("alpha", "beta"), _chance),
-    **dict.fromkeys(("luck", "allow_equal", "keep_going", "build_credentials"), _switch),
+def _declare(
+    group: Group, metavar: str | None, text: str, check: Check, default: Any = None, shown: str | None = None
+) -> Any:
+    """A field of `Settings`, which is None until someone chooses a value."""
+    if shown is None:
+        shown = "" if default is None else str(default)
+    declared = {"group": group, "metavar": metavar, "help": text, "check": check}
+    return field(default=None, metadata=declared | {"default": default, "shown_default": shown})
+
+
+def _count(group: Group, text: str, default: int | None, low: int, high: int = 100_000) -> Any:
+    return _declare(group, "N", text, partial(in_range, low=low, high=high), default)
+
+
+def _game_count(group: Group, text: str, default: int) -> Any:
+    return _declare(group, "N", text, _games, default, f"{default:,}")
+
+
+def _seconds(group: Group, text: str, default: float) -> Any:
+    return _declare(group, "S", text, parse_seconds, default)
+
+
+def _size(group: Group, text: str, default: int, **bounds: int) -> Any:
+    return _declare(group, "SIZE", text, partial(parse_size, **bounds), default, format_size(default))
+
+
+def _choice(group: Group, text: str, default: StrEnum) -> Any:
+    choices = type(default)
+    words = [choice.value for choice in choices]
+    return _declare(group, "|".join(words), text, lambda flag, value: choices(_one_of(flag, value, words)), default)
+
+
+def _off_by_default(group: Group, text: str) -> Any:
+    return _declare(group, None, text, _switch, False, "off")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """None means that nobody has chosen, and `value` then gives the default. `of` makes one from what was typed."""
+
+    rules: Rules | None = _declare(
+        Group.PLAY,
+        "PRESET|FILE",
+        "A preset, or a house-rules TOML file.",
+        lambda _, value: load_rules(value),
+        PRESETS["standard"],
+        "standard",
+    )
+    games: int | None = _game_count(Group.PLAY, "Games for each pairing; even.", 100)
+    seed: str | None = _declare(Group.PLAY, "TEXT", "Derive the deals from this text, to repeat a run.", _text)
+    deals: Dealing | None = _choice(Group.PLAY, "Play each deal from both seats, or only once.", Dealing.MIRRORED)
+
+    jobs: int | None = _declare(
+        Group.RUNNING, "N", "Worker processes.", partial(in_range, low=1, high=1024), shown="one a core"
+    )
+    scheduler: str | None = _declare(Group.RUNNING, "ADDRESS", "Play on this Dask cluster.", _text)
+    keep_going: bool | None = _off_by_default(Group.RUNNING, "Leave out a bot that fails to build, and play the rest.")
+
+    tables: int | None = _count(Group.LIMITS, "Games that a bot may play at once.", _USUAL.tables, low=1, high=1024)
+    clock: float | None = _seconds(Group.LIMITS, "Thinking time for a game, in seconds.", _USUAL.clock)
+    move_time: float | None = _seconds(Group.LIMITS, "The longest silence with a prompt open.", _USUAL.move_time)
+    start_time: float | None = _seconds(Group.LIMITS, "Time to start and say hello.", _USUAL.start_time)
+    memory: int | None = _size(Group.LIMITS, "Memory, such as 512M or 2G.", _USUAL.memory, low=32 * MIB)
+    processes: int | None = _count(Group.LIMITS, "Processes and threads.", _USUAL.processes, low=8)
+    scratch: int | None = _size(Group.LIMITS, "Space for temporary files.", _USUAL.scratch, low=4096)
+    message_size: int | None = _size(Group.LIMITS, "The largest message.", _USUAL.message_size, low=1024, high=_GIB)
+    log_size: int | None = _size(Group.LIMITS, "The log kept for a run.", _USUAL.log_size, low=1024, high=_GIB)
+    sandbox: Sandbox | None = _choice(Group.LIMITS, "Confine bots where possible, insist, or do not.", Sandbox.AUTO)
+
+    build_time: float | None = _seconds(Group.BUILDS, "Time for a build.", _USUAL.build_time)
+    build_disk: int | None = _size(Group.BUILDS, "Disk for a build and its cache.", _USUAL.build_disk, low=MIB)
+    build_mirror: str | None = _declare(
+        Group.BUILDS, "HOSTS", "Private hosts that a build may reach, besides your indexes.", checked_places
+    )
+    build_hosts: str | None = _declare(
+        Group.BUILDS, "HOSTS", "Let a sandboxed build reach only these, mirrors and named indexes.", checked_places
+    )
+    build_credentials: bool | None = _off_by_default(Group.BUILDS, "Give builds your package settings' passwords.")
+
+    margin: float | None = _declare(Group.TEST, "POINTS", "A smaller gap in win rate counts as equal.", _margin, 2)
+    alpha: float | None = _declare(
+        Group.TEST, "RATE", "The chance of a false `better` or `worse`.", _chance, 0.05, "5%"
+    )
+    beta: float | None = _declare(Group.TEST, "RATE", "The chance of a false `equal`.", _chance, 0.05, "5%")
+    max_games: int | None = _game_count(Group.TEST, "The most games to play.", 40_000)
+    luck: bool | None = _declare(Group.TEST, None, "Subtract luck.", _switch, shown="while it saves time")
+    allow_equal: bool | None = _off_by_default(Group.TEST, "Exit 0 for `equal` too.")
+
+    upload_size: int | None = _size(Group.QUOTAS, "The largest upload.", 50 * MIB, low=1024, high=_GIB)
+    versions_a_day: int | None = _count(Group.QUOTAS, "A team's new versions in a day, queued ones too.", 30, low=1)
+    builds_an_hour: int | None = _count(Group.QUOTAS, "A team's builds in an hour, failed ones too.", 20, low=1)
+    challenges_a_day: int | None = _count(Group.QUOTAS, "A team's challenges in a day. 0 allows none.", 20, low=0)
+    guesses_a_minute: int | None = _count(Group.QUOTAS, "Wrong codes from one address in a minute.", 10, low=1)
+    ladder_games: int | None = _game_count(Group.QUOTAS, "Games for each pairing, after which a ladder idles.", 200)
+    ladder_disk: int | None = _size(Group.QUOTAS, "Disk for the home. Old replays go first.", 20 * _GIB, low=MIB)
+
+    games_from_file: bool = False
+    """Not a setting: whether `games` is the contest file's, and so only a default."""
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any], prefix: str = "--") -> "Settings":
+        """From values as people type them. Messages put `prefix` before a setting's name."""
+        checked = {}
+        for name, value in values.items():
+            if name not in SETTINGS:
+                key, keys = name.replace("_", "-"), [setting.key for setting in SETTINGS.values()]
+                cure = suggest(key, keys) or f" The settings: {', '.join(keys)}."
+                raise InputError(f"There is no setting '{one_line(key, 60)}'.{cure}")
+            if value is not None:
+                checked[name] = SETTINGS[name].check(prefix + SETTINGS[name].key, value)
+        if "jobs" in checked and "scheduler" in checked:
+            raise InputError(f"{prefix}jobs is for this machine. On a cluster, each worker's threads are its jobs.")
+        return cls(**checked)
+
+    def value(self, name: str) -> Any:
+        """What was chosen, or else the default."""
+        chosen = getattr(self, name)
+        return SETTINGS[name].default if chosen is None else chosen
+
+    def chosen(self, *names: str) -> dict[str, Any]:
+        """Those of these settings that someone has chosen."""
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
+
+    @property
+    def mirrored(self) -> bool:
+        return self.deals != Dealing.INDEPENDENT
+
+    def conditions(self, *, sandboxed: bool, filtered: bool = False, machine: int | None = None) -> Conditions:
+        """`machine` is the memory of the smallest machine that will play, by default this one."""
+        limits = self.chosen(*(limit.name for limit in fields(Conditions) if limit.name in SETTINGS))
+        limits |= ceilings(limits, machine or machine_memory())
+        waived = self.sandbox == Sandbox.OFF
+        return Conditions(**limits, sandboxed=sandboxed, filtered=sandboxed and filtered, sandbox_waived=waived)
+
+
+SETTINGS: Mapping[str, Setting] = {
+    declared.name: Setting(name=declared.name, **declared.metadata)
+    for declared in fields(Settings)
+    if declared.metadata
 }
+"""By name, in the order of the reference."""
 
 
-_log = logging.getLogger(__name__)
+def names_in(*groups: Group) -> tuple[str, ...]:
+    return tuple(name for name, setting in SETTINGS.items() if setting.group in groups)
 
 
 def settings_for(home: Home, contest: str | os.PathLike[str] | None, flags: Mapping[str, Any]) -> Settings:
@@ -196,13 +303,13 @@ def settings_for(home: Home, contest: str | os.PathLike[str] | None, flags: Mapp
     path = home.contest if contest is None else expanded(contest)
     if contest is None and not os.path.lexists(path):
         return Settings(**given)
-    defaults = _read(path)
+    defaults = _read_contest_file(path)
     if "jobs" in given or "scheduler" in given:  # Either flag says where to play.
         defaults = replace(defaults, jobs=None, scheduler=None)
     return replace(defaults, **given, games_from_file="games" not in given)
 
 
-def _read(path: Path) -> Settings:
+def _read_contest_file(path: Path) -> Settings:
     _log.info("Reading the contest file %s", path)
     typed = read_toml(path)
     values = {key.lower().removeprefix("--").replace("-", "_"): value for key, value in typed.items()}

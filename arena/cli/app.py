@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from arena import __version__, compiled
-from arena.cli.options import CONTEST, SETTINGS, VERBOSE
+from arena.cli.options import CONTEST, VERBOSE, setting_option
 from arena.cli.output.console import show_log
 from arena.cli.output.progress import terminal_context
 from arena.settings import settings_for
@@ -70,7 +70,7 @@ def command(panel: str, *settings: str, **typer_options: Any) -> Callable[[_Comm
             function(**values)
 
         keyword = inspect.Parameter.KEYWORD_ONLY
-        added = {name: SETTINGS[name] for name in settings} | ({"contest": CONTEST} if settings else {})
+        added = {name: setting_option(name) for name in settings} | ({"contest": CONTEST} if settings else {})
         parameters = [
             *(own[name].replace(kind=keyword) for name in own if name not in ("context", "settings")),
             *(inspect.Parameter(name, keyword, default=None, annotation=kind) for name, kind in added.items()),

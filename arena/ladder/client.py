@@ -21,7 +21,8 @@ from arena.bots.intake import stage
 from arena.context import Context
 from arena.errors import ArenaError, InputError, StoppedError
 from arena.home import expanded
-from arena.ladder.challenges import Challenge, ChallengeStatus
+from arena.ladder.challenges import Challenge
+from arena.ladder.challenges import ChallengeStatus as ChallengeStatus
 from arena.ladder.games import FetchedGame, TeamGame
 from arena.ladder.members import Joined
 from arena.ladder.season import Season

@@ -86,7 +86,7 @@ def _create(store: Store, settings: Settings) -> Tournament:
         name = next(name for n in count(1) if (name := "final" if n == 1 else f"final {n}") not in taken)
         games = settings.games or terms_of(store).quotas.ladder_games
         final = playing.create(
-            store, Purpose.FINAL, None, _finalists(store), games, mirrored=settings.deals != "independent", name=name
+            store, Purpose.FINAL, None, _finalists(store), games, mirrored=settings.mirrored, name=name
         )
         season.change(store, final=final.id)
         return final

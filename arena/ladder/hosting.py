@@ -20,7 +20,7 @@ from arena.ladder.scheduler import Scheduler
 from arena.ladder.terms import BUILD_SECONDS, LadderTerms, keep_terms
 from arena.runs.machines import IdleWorkers, Machines
 from arena.runs.playing.local import jobs_that_fit
-from arena.settings import Settings
+from arena.settings import Sandbox, Settings
 from arena.store import locks, season
 
 _log = logging.getLogger(__name__)
@@ -49,11 +49,11 @@ class Ladder:
 
 
 def ladder_settings(settings: Settings) -> Settings:
-    if settings.sandbox == "off":
+    if settings.sandbox == Sandbox.OFF:
         raise InputError("A ladder runs strangers' code, so never without the sandbox. Remove the setting sandbox=off.")
     if why := sandbox.problem() or sandbox.filter_problem():
         raise ArenaError(f"A ladder runs strangers' code, so it needs the whole sandbox, but {why}. See: arena doctor")
-    return replace(settings, sandbox="require", build_time=settings.build_time or BUILD_SECONDS)
+    return replace(settings, sandbox=Sandbox.REQUIRE, build_time=settings.build_time or BUILD_SECONDS)
 
 
 def prepare(context: Context, terms: LadderTerms) -> Ladder:

@@ -1,18 +1,17 @@
-"""Storing one of the ladder's tournaments, and playing it."""
+"""The ladder's runs, each stored with its purpose and under the terms that the ladder is served with."""
 
 from collections.abc import Sequence
 
-from arena.bots.building.accepted import build_entries
 from arena.context import Context
 from arena.ladder.terms import terms_of
-from arena.referee.dealing import new_secret
 from arena.runs import life_cycle
 from arena.runs.machines import Machines
 from arena.runs.scheduling.pairings import PlannedPairing
-from arena.store import locks, rounds, tournaments
+from arena.settings import Dealing, Settings
+from arena.store import rounds
 from arena.store.database import Store
 from arena.store.rounds import Purpose
-from arena.store.tournaments import Kind, Terms, Tournament
+from arena.store.tournaments import Kind, Tournament
 
 _KINDS = {Purpose.ROUND: Kind.GAUNTLET, Purpose.CHALLENGE: Kind.MATCH, Purpose.FINAL: Kind.TOURNAMENT}
 
@@ -28,28 +27,19 @@ def create(
     name: str | None = None,
 ) -> Tournament:
     """Each has a fresh secret, whatever the contest file's seed."""
-    ladder = terms_of(store)
-    terms = Terms(
-        kind=_KINDS[purpose],
-        rules=ladder.rules,
-        conditions=ladder.conditions,
-        secret=new_secret(None),
-        seeded=False,
-        pairs=games // 2,
-        mirrored=mirrored,
-        name=name,
-    )
+    served = terms_of(store)
+    settings = Settings(rules=served.rules, games=games, deals=Dealing.MIRRORED if mirrored else Dealing.INDEPENDENT)
     with store.writing():
-        made = tournaments.create(store, terms, pairings)
-        rounds.add(store, made.id, purpose, team)
-    return made
+        run = life_cycle.create(
+            store, life_cycle.terms_for(_KINDS[purpose], settings, served.conditions, name), pairings
+        )
+        rounds.add(store, run.id, purpose, team)
+    return run
 
 
 def play(context: Context, number: int, machines: Machines) -> None:
     """Play whatever is left of it. Raises StoppedError."""
-    with context.store() as store, locks.claim(store.home, number):
-        if not (tournament := tournaments.get(store, number)).finished:
-            bots, remote = tournaments.entrants(tournaments.pairings(store, number)), bool(machines.scheduler)
-            build_entries(store, bots, tournament.conditions, context.note, for_cluster=remote, stop=context.stop)
-            life_cycle.play(context, store, tournament, machines)
+    with context.store() as store, life_cycle.take_up(context, store, number, machines) as run:
+        if not run.finished:
+            life_cycle.play(context, store, run, machines)
         store.home.lock(number).unlink(missing_ok=True)  # A season has many thousands.

@@ -1,7 +1,7 @@
 """What a ladder is played under: its rules, its bots' limits and its teams' quotas."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from math import ceil
@@ -9,10 +9,10 @@ from math import ceil
 import msgspec
 
 from arena.ladder.refusals import QuotaError
-from arena.referee.conditions import MIB, Conditions
+from arena.referee.conditions import Conditions
 from arena.referee.conditions import format_size as format_size
 from arena.rules.presets import PRESETS, Rules
-from arena.settings import Settings, load_rules
+from arena.settings import SETTINGS, Group, Settings, load_rules, names_in
 from arena.store import season
 from arena.store.database import Store
 from arena.text import plural
@@ -23,18 +23,15 @@ HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 @dataclass(frozen=True)
 class Quotas:
-    """Named as the contest file's keys. Sizes are in bytes."""
+    """The values of the settings in `Group.QUOTAS`. Sizes are in bytes."""
 
-    upload_size: int = 50 * MIB
-    versions_a_day: int = 30
-    builds_an_hour: int = 20
-    challenges_a_day: int = 20
-    guesses_a_minute: int = 10
-    ladder_games: int = 200
-    ladder_disk: int = 20 * 1024 * MIB
-
-
-QUOTAS = tuple(one.name for one in fields(Quotas))
+    upload_size: int = SETTINGS["upload_size"].default
+    versions_a_day: int = SETTINGS["versions_a_day"].default
+    builds_an_hour: int = SETTINGS["builds_an_hour"].default
+    challenges_a_day: int = SETTINGS["challenges_a_day"].default
+    guesses_a_minute: int = SETTINGS["guesses_a_minute"].default
+    ladder_games: int = SETTINGS["ladder_games"].default
+    ladder_disk: int = SETTINGS["ladder_disk"].default
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ class LadderTerms:
 
     @classmethod
     def of(cls, settings: Settings, conditions: Conditions) -> "LadderTerms":
-        return cls(load_rules(settings.rules), conditions, Quotas(**settings.chosen(*QUOTAS)))
+        return cls(load_rules(settings.rules), conditions, Quotas(**settings.chosen(*names_in(Group.QUOTAS))))
 
 
 def public_limits(conditions: Conditions) -> Conditions:

@@ -20,12 +20,10 @@ from arena.store.tallies import Tally
 from arena.store.tournaments import Kind, Tournament
 from arena.text import plural
 
-_MAX_GAMES = 40_000
-
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
-    """docs/statistics.md explains each field."""
+    """docs/authors/tuning.md explains each field."""
 
     verdict: str
     new: str
@@ -79,13 +77,14 @@ def compare(
     )
     if settings.margin is not None:
         test = replace(test, margin=settings.margin / 100)
-    if not (rounds := (settings.max_games or _MAX_GAMES) // test.round_games):
+    pairs = settings.value("max_games") // test.round_games
+    if not pairs:
         raise InputError(f"--max-games must be at least {test.round_games}: a pair for each bot and opponent.")
     machines = Machines(context, settings)
     entered = enter(context, machines, find, ladder=False)
     pairings = analysis.plan_pairings(entered.bots[0], entered.bots[1], entered.bots[2:])
-    terms = {"kind": Kind.COMPARE, "conditions": entered.conditions, "pairs": rounds, "options": asdict(test)}
-    with life_cycle.begin(context, settings, pairings, **terms) as (store, begun):
+    terms = replace(life_cycle.terms_for(Kind.COMPARE, settings, entered.conditions), pairs=pairs, options=asdict(test))
+    with life_cycle.begin(context, terms, pairings) as (store, begun):
         return play_to_verdict(context, store, begun, machines, traced=traced)
 
 

@@ -1,122 +1,212 @@
-"""The life of a run, whatever its kind: it is stored, locked, played, and can be stopped."""
+"""How a run begins, is taken up again, and ends, whatever its kind.
 
-from collections.abc import Iterator, Sequence
+A run is stored by `create`, and played by whoever holds its lock: from `begin` if it is new, or from `take_up`. It ends
+finished, which reveals its secret, or interrupted, with every game so far stored.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING
 
+from arena.bots.building.accepted import build_entries
+from arena.bots.runtime import sandbox
 from arena.context import Context, PlayBegan, PlayEnded, Progress
-from arena.errors import ArenaError, StoppedError
+from arena.errors import ArenaError, InputError, StoppedError
+from arena.referee.conditions import Conditions
 from arena.referee.dealing import new_secret
 from arena.runs.attaching import invite
 from arena.runs.machines import Machines
 from arena.runs.playing.coordinator import Coordinator
-from arena.runs.revealed_secrets import check_secret
 from arena.runs.scheduling.pairings import PlannedPairing
-from arena.settings import DEFAULT_GAMES, Settings, load_rules
+from arena.settings import Settings
 from arena.store import locks, tournaments, verdicts
 from arena.store.database import Store
-from arena.store.tournaments import Kind, Terms, Tournament
+from arena.store.tournaments import RATED_KINDS, Kind, Terms, Tournament
 from arena.text import plural
 
 if TYPE_CHECKING:
     from arena.runs.verdict import Comparison
 
+OnProgress = Callable[[int, float], None]
+"""Is told how many of a run's games are stored, and about how many seconds are left."""
+
+
+def terms_for(kind: Kind, settings: Settings, conditions: Conditions, name: str | None = None) -> Terms:
+    """The terms of a new run, with a secret of its own unless there is a seed."""
+    return Terms(
+        kind=kind,
+        name=name,
+        rules=settings.value("rules"),
+        conditions=conditions,
+        secret=new_secret(settings.seed),
+        seeded=settings.seed is not None,
+        pairs=settings.value("games") // 2,
+        mirrored=settings.mirrored,
+    )
+
+
+def create(store: Store, terms: Terms, pairings: Sequence[PlannedPairing]) -> Tournament:
+    """Store a run, for this process or another to play."""
+    with store.writing():
+        _check_secret(store, terms, pairings)
+        return tournaments.create(store, terms, pairings)
+
 
 @contextmanager
-def begin(
-    context: Context, settings: Settings, pairings: Sequence[PlannedPairing], **terms: Any
-) -> Iterator[tuple[Store, Tournament]]:
-    """Store a new tournament and hold its lock, taken before any other process can see it."""
+def begin(context: Context, terms: Terms, pairings: Sequence[PlannedPairing]) -> Iterator[tuple[Store, Tournament]]:
+    """Store a run whose entrants are built, and hold its lock, taken before any other process can see the run."""
     context.raise_if_stopped()
-    usual: dict[str, Any] = {
-        "rules": load_rules(settings.rules),
-        "pairs": (settings.games or DEFAULT_GAMES) // 2,
-        "secret": new_secret(settings.seed),
-        "seeded": settings.seed is not None,
-        "mirrored": settings.deals != "independent",
-    }
     with context.store(create=True) as store:
         with store.writing():
-            chosen = Terms(**usual | terms)
-            check_secret(store, chosen, pairings)
-            tournament = tournaments.create(store, chosen, pairings)
-            lock = locks.claim(store.home, tournament.id)
+            run = create(store, terms, pairings)
+            lock = locks.claim(store.home, run.id)
         with lock:
-            yield store, tournament
+            yield store, run
+
+
+@contextmanager
+def take_up(context: Context, store: Store, number: int, machines: Machines) -> Iterator[Tournament]:
+    """Hold a stored run's lock, with its entrants ready to play. Another process may have finished it by then."""
+    with locks.claim(store.home, number):
+        run = tournaments.get(store, number)
+        if not run.finished:
+            _prepare_entrants(context, store, run, machines)
+        yield run
+
+
+def _prepare_entrants(context: Context, store: Store, run: Tournament, machines: Machines) -> None:
+    """See that a stored run can go on here as it began, and make again any build that it lacks."""
+    conditions, on_cluster = run.conditions, bool(machines.scheduler)
+    if not on_cluster:
+        if conditions.sandboxed and (why := sandbox.problem()):
+            raise ArenaError(f"Tournament {run.id} began in the sandbox and must end in it, but {why}.")
+        if conditions.filtered and (why := sandbox.filter_problem()):
+            raise ArenaError(f"Tournament {run.id} began with the system-call filter and must end with it, but {why}.")
+    if machines.sandbox_waived:
+        conditions = replace(conditions, sandbox_waived=True)
+    entrants = tournaments.entrants(tournaments.pairings(store, run.id))
+    # Variants share their version's build, so one of them is enough.
+    by_version = {entrant.base or entrant.id: entrant for entrant in entrants}
+    build_entries(store, list(by_version.values()), conditions, context.note, for_cluster=on_cluster, stop=context.stop)
 
 
 def play(
-    context: Context, store: Store, tournament: Tournament, machines: Machines, comparison: "Comparison | None" = None
+    context: Context, store: Store, run: Tournament, machines: Machines, comparison: "Comparison | None" = None
 ) -> Tournament:
-    """Play what is left of a tournament whose lock is held, and return it finished. Raises StoppedError."""
+    """Play what is left of a run whose lock is held, telling the user of it, and return it finished."""
+
+    def report(stored: int, seconds_left: float) -> None:
+        if comparison:
+            context.report(Progress(run.id, stored, run.games, None, _how_it_stands(comparison)))
+            return
+        # Tables advance together, so the first games to finish say little about the pace.
+        pace_is_known = stored - run.stored > min((run.games - run.stored) / 3, 300)
+        context.report(Progress(run.id, stored, run.games, seconds_left if pace_is_known else None))
+
+    with in_play(context, lambda: run.id):
+        context.note(_heading(store, run))
+        context.note(f"Secret's hash: {run.commitment}")
+        finished = play_games(context, store, run, machines, report, comparison)
+    context.note(f"Secret: {finished.secret.hex()}\n")
+    return finished
+
+
+@contextmanager
+def in_play(context: Context, id_to_resume: Callable[[], int | None]) -> Iterator[None]:
+    """Marks the play of a run, or of several stages. Whatever cuts it short is made to say how to go on."""
+    context.report(PlayBegan())
+    try:
+        yield
+    except (ArenaError, KeyboardInterrupt) as error:
+        if (number := id_to_resume()) is None:
+            raise
+        how_to_go_on = f"The games played so far are stored: `arena resume {number}` plays the rest."
+        if isinstance(error, KeyboardInterrupt):
+            error.add_note(how_to_go_on)
+            raise
+        if isinstance(error, StoppedError):
+            raise StoppedError(f"{error} {how_to_go_on}") from None
+        raise ArenaError(f"{error}\n{how_to_go_on}") from None
+    finally:
+        context.report(PlayEnded())
+
+
+def play_games(
+    context: Context,
+    store: Store,
+    run: Tournament,
+    machines: Machines,
+    on_progress: OnProgress,
+    comparison: "Comparison | None" = None,
+) -> Tournament:
+    """The part of `play` that a stage needs. Call it inside `in_play`, with the run's lock. Raises StoppedError."""
 
     def store_verdict() -> None:
         if comparison:
-            verdicts.add(store, tournament.id, asdict(comparison.outcome()))
+            verdicts.add(store, run.id, asdict(comparison.outcome()))
 
-    how_to_go_on = f"The games played so far are stored: `arena resume {tournament.id}` plays the rest."
-    context.report(PlayBegan())
-    try:
-        context.note(_heading(store, tournament))
-        context.note(f"Secret's hash: {tournament.commitment}")
-        executor, watcher = machines.executor(store, tournament), _Watcher(context, tournament, comparison)
-        coordinator = Coordinator(
-            store, tournament, executor, watcher, endpoint=machines.endpoint, stopping_rule=comparison
-        )
-        played = coordinator.run(context.stop.is_set, store_verdict)
-    except ArenaError as error:
-        raise ArenaError(f"{error}\n{how_to_go_on}") from None
-    except KeyboardInterrupt as interrupt:
-        interrupt.add_note(how_to_go_on)
-        raise
-    finally:
-        context.report(PlayEnded())
+    executor, watcher = machines.executor(store, run), _Watcher(context, on_progress)
+    coordinator = Coordinator(store, run, executor, watcher, endpoint=machines.endpoint, stopping_rule=comparison)
+    played = coordinator.run(context.stop.is_set, store_verdict)
     if not played.finished:
-        raise StoppedError(f"Interrupted. {how_to_go_on}")
-    context.note(f"Secret: {played.secret.hex()}\n")
+        raise StoppedError("Interrupted.")
     return played
 
 
-def _heading(store: Store, tournament: Tournament) -> str:
-    bots = tournaments.entrants(tournaments.pairings(store, tournament.id))
-    who = plural(len(bots), "bot") if len(bots) > 4 else ", ".join(bot.title for bot in bots)
-    kind, size = tournament.kind.capitalize(), plural(tournament.games, "game")
-    if tournament.kind == Kind.COMPARE:
-        kind, size = "Comparison", f"up to {size}"
-    sandboxed = "sandboxed" if tournament.conditions.sandboxed else "no sandbox"
-    called = f" ({tournament.name})" if tournament.name else ""
-    deals = "" if tournament.mirrored else " independent deals,"
-    return f"{kind} {tournament.id}{called}: {who}; {size}, {tournament.rules.name} rules,{deals} {sandboxed}."
+def _check_secret(store: Store, terms: Terms, pairings: Sequence[PlannedPairing]) -> None:
+    """Refuse rated play with sent bots on a revealed secret, unless every entrant played before it was revealed.
+
+    Only the first run to reveal it counts, or an unrated match would clear any later version.
+    """
+    bots = {bot for first, second, _ in pairings for bot in (first, second)}
+    if terms.kind not in RATED_KINDS or not any(bot.sent for bot in bots):
+        return
+    revealer = tournaments.first_to_reveal(store, terms.secret)
+    if revealer is None:
+        return
+    earlier = {(bot.digest, bot.values) for bot in tournaments.entrants(tournaments.pairings(store, revealer.id))}
+    newcomers = sorted(bot.title for bot in bots if (bot.digest, bot.values) not in earlier)
+    if newcomers:
+        who = f"{newcomers[0]} and {len(newcomers) - 1} more" if newcomers[1:] else newcomers[0]
+        raise InputError(
+            f"This seed's secret was revealed when {revealer.title} ended. {who} did not play there, and so could have"
+            " been written to know every deal. Nothing was played.\n"
+            "Choose another seed, or give none, as --seed or in the contest file."
+        )
+
+
+def _heading(store: Store, run: Tournament) -> str:
+    entrants = tournaments.entrants(tournaments.pairings(store, run.id))
+    who = plural(len(entrants), "bot") if len(entrants) > 4 else ", ".join(bot.title for bot in entrants)
+    size = plural(run.games, "game")
+    facts = [f"up to {size}" if run.kind == Kind.COMPARE else size, f"{run.rules.name} rules"]
+    if not run.mirrored:
+        facts.append("independent deals")
+    facts.append("sandboxed" if run.conditions.sandboxed else "no sandbox")
+    return f"{run.title[0].upper()}{run.title[1:]}: {who}; {', '.join(facts)}."
+
+
+def _how_it_stands(comparison: "Comparison") -> str:
+    if (so_far := comparison.so_far()) is None:
+        return "waiting for the first whole pair"
+    figure, evidence = so_far
+    shown = f"difference {100 * figure:+.1f}" if comparison.settings.opponents else f"win rate {figure:.1%}"
+    return f"{shown}, {evidence:.0%} of the evidence for a verdict"
 
 
 class _Watcher:
-    """Passes on what the coordinator says, as updates."""
+    """Passes on what the coordinator says."""
 
-    def __init__(self, context: Context, tournament: Tournament, comparison: "Comparison | None") -> None:
+    def __init__(self, context: Context, on_progress: OnProgress) -> None:
         self._context = context
-        self._tournament = tournament
-        self._comparison = comparison
+        self._on_progress = on_progress
 
     def progress(self, stored: int, seconds_left: float) -> None:
-        before, planned = self._tournament.stored, self._tournament.games
-        # Tables advance together, so the first games to finish say little about the pace.
-        known = not self._comparison and stored - before > min((planned - before) / 3, 300)
-        self._context.report(
-            Progress(self._tournament.id, stored, planned, seconds_left if known else None, self._detail())
-        )
+        self._on_progress(stored, seconds_left)
 
     def note(self, text: str) -> None:
         self._context.warn(text)
 
     def invite(self, name: str, address: str, token: str) -> None:
         invite(self._context, name, address, token)
-
-    def _detail(self) -> str | None:
-        if self._comparison is None:
-            return None
-        if (so_far := self._comparison.so_far()) is None:
-            return "waiting for the first whole pair"
-        figure, evidence = so_far
-        shown = f"difference {100 * figure:+.1f}" if self._comparison.settings.opponents else f"win rate {figure:.1%}"
-        return f"{shown}, {evidence:.0%} of the evidence for a verdict"

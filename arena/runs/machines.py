@@ -12,7 +12,7 @@ from arena.referee.conditions import Conditions
 from arena.runs.playing.local import IdleWorkers as IdleWorkers
 from arena.runs.playing.local import LocalExecutor, default_jobs, jobs_that_fit
 from arena.runs.playing.unit import Executor
-from arena.settings import Settings
+from arena.settings import Sandbox, Settings
 from arena.store import tournaments
 from arena.store.database import Store
 from arena.store.tournaments import Tournament
@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 
 def local_conditions(context: Context, settings: Settings, bots: Sequence[trust.Bot] = ()) -> Conditions:
     """The limits for these bots on this machine. With no sandbox it refuses sent ones, and warns of the rest."""
-    sandboxed = sandbox.choose(settings.sandbox or "auto")
+    sandboxed = sandbox.choose(settings.value("sandbox"))
     conditions = settings.conditions(sandboxed=sandboxed, filtered=not sandbox.filter_problem())
     trust.check_may_run(bots, conditions)
-    if not sandboxed and settings.sandbox != "off":
+    if not sandboxed and settings.sandbox != Sandbox.OFF:
         _warn(context, sandbox.problem())
     if not sandboxed and settings.build_hosts:
         context.warn("With no sandbox, --build-hosts has no effect: a build can reach any host.")
@@ -52,6 +52,7 @@ class Machines:
     def __init__(self, context: Context, settings: Settings, endpoint: Endpoint | None = None) -> None:
         self.scheduler = settings.scheduler
         self.endpoint = endpoint
+        self.sandbox_waived = settings.sandbox == Sandbox.OFF
         self._context = context
         self._settings = settings
         self._workers: list[Profile | None] = []
@@ -65,18 +66,18 @@ class Machines:
 
     def conditions(self, bots: Sequence[trust.Bot] = ()) -> Conditions:
         """The limits for these bots. On a cluster, a worker that cannot meet them gets no games."""
-        settings, mode = self._settings, self._settings.sandbox or "auto"
+        settings, mode = self._settings, self._settings.value("sandbox")
         any_sent = any(bot.sent for bot in bots)
-        if self.scheduler is None or (mode == "auto" and not self._workers and not any_sent):
+        if self.scheduler is None or (mode == Sandbox.AUTO and not self._workers and not any_sent):
             return local_conditions(self._context, settings, bots)
         known = [worker for worker in self._workers if worker]  # A silent one may have a sandbox.
         smallest = min((worker.memory for worker in known), default=None)
-        if mode == "off":
+        if mode == Sandbox.OFF:
             return settings.conditions(sandboxed=False, machine=smallest)
         lacks = [worker and (worker.sandbox_problem or worker.filter_problem) for worker in self._workers]
         if any_sent and lacks and all(lacks):
             trust.check_may_run(bots, settings.conditions(sandboxed=False), f"on the workers {lacks[0]}")
-        if any_sent or mode == "require":
+        if any_sent or mode == Sandbox.REQUIRE:
             return settings.conditions(sandboxed=True, filtered=True, machine=smallest)
         if all(worker and worker.sandbox_problem for worker in self._workers):
             _warn(self._context, f"on the workers {known[0].sandbox_problem}")
@@ -93,7 +94,7 @@ class Machines:
         from arena.runs.cluster.executor import ClusterExecutor, bots_to_run
 
         to_run = bots_to_run(store, tournament)
-        return ClusterExecutor(self.scheduler, to_run, [one for one in self._workers if one], context.note)
+        return ClusterExecutor(self.scheduler, to_run, [worker for worker in self._workers if worker], context.note)
 
     def _local_executor(self, store: Store, tournament: Tournament) -> LocalExecutor:
         """A job keeps two bots alive at least, so bots that ask for more memory may leave room for fewer jobs."""

@@ -15,7 +15,7 @@ from arena.runs import life_cycle
 from arena.runs.entrants import enter, find_players
 from arena.runs.machines import Machines
 from arena.runs.scheduling.pairings import head_to_head
-from arena.settings import Settings
+from arena.settings import Dealing, Settings
 from arena.store import tallies, tournaments, versions
 from arena.store.database import Store
 from arena.store.tournaments import Kind, Tournament
@@ -66,9 +66,9 @@ def play_match(
     if attached is not None:
         with context.store() as store:
             entered.bots.insert(attached, versions.snapshot(store, attached_name, ""))
-        settings = replace(settings, deals="independent")  # Nothing can make it forget a deal.
-    terms = {"kind": Kind.MATCH, "conditions": entered.conditions}
-    with life_cycle.begin(context, settings, [head_to_head(*entered.bots)], **terms) as (store, begun):
+        settings = replace(settings, deals=Dealing.INDEPENDENT)  # Nothing can make it forget a deal.
+    terms = life_cycle.terms_for(Kind.MATCH, settings, entered.conditions)
+    with life_cycle.begin(context, terms, [head_to_head(*entered.bots)]) as (store, begun):
         return match_result(store, life_cycle.play(context, store, begun, machines))
 
 

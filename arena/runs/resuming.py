@@ -1,21 +1,17 @@
-"""Finishing an interrupted run, with the bots, rules and limits that it began with."""
+"""`arena resume`: finds the run to finish, and gives the result that its own command would have."""
 
-from dataclasses import replace
-
-from arena.bots.building.accepted import build_entries
-from arena.bots.runtime import sandbox
 from arena.context import Context
-from arena.errors import ArenaError
 from arena.runs import life_cycle
 from arena.runs.comparisons import ComparisonResult, play_to_verdict
 from arena.runs.machines import Machines
 from arena.runs.matches import MatchResult, match_result
 from arena.runs.tournaments import TournamentResult, tournament_result
-from arena.runs.tuning.tuner import TuningResult, is_finished, is_running, resume_tuning
+from arena.runs.tuning import tuner
+from arena.runs.tuning.tuner import TuningResult
 from arena.settings import Settings
-from arena.store import locks, tournaments, versions
+from arena.store import tournaments
 from arena.store.database import Store
-from arena.store.tournaments import Kind, Tournament
+from arena.store.tournaments import Kind, RunState, Tournament
 
 RunResult = TournamentResult | MatchResult | ComparisonResult | TuningResult
 
@@ -29,44 +25,28 @@ def resume(context: Context, number: int | str | None, settings: Settings) -> Ru
             context.note("Nothing to resume: no tournament is unfinished.")
             return None
         if found.kind == Kind.TUNING:
-            if not is_finished(store, found):
-                _build(context, store, found, settings)
-            return resume_tuning(context, store, found, settings)
-        with locks.claim(store.home, found.id):
-            tournament = tournaments.get(store, found.id)  # Another process may just have finished it.
-            if tournament.finished:
-                context.note(f"Nothing to resume: tournament {tournament.id} is finished.")
+            return tuner.resume_tuning(context, store, found, settings)
+        with life_cycle.take_up(context, store, found.id, machines) as run:
+            if run.finished:
+                context.note(f"Nothing to resume: tournament {run.id} is finished.")
                 return None
-            _build(context, store, tournament, settings)
-            if tournament.kind == Kind.COMPARE:
-                return play_to_verdict(context, store, tournament, machines)
-            played = life_cycle.play(context, store, tournament, machines)
-            return match_result(store, played) if played.kind == Kind.MATCH else tournament_result(store, played, {})
+            if run.kind == Kind.COMPARE:
+                return play_to_verdict(context, store, run, machines)
+            played = life_cycle.play(context, store, run, machines)
+            if run.kind == Kind.MATCH:
+                return match_result(store, played)
+            return tournament_result(store, played, {})
 
 
 def _newest_unfinished(store: Store) -> Tournament | None:
-    """An interrupted one if there is one; else a running one, so that the user is told that it is running."""
-
-    def finished(one: Tournament) -> bool:
-        return is_finished(store, one) if one.kind == Kind.TUNING else one.finished
-
-    def in_play(one: Tournament) -> bool:
-        return is_running(store, one) if one.kind == Kind.TUNING else locks.is_running(store.home, one.id)
-
-    unfinished = [one for one in tournaments.every(store) if not finished(one) and not one.void]
-    return max(unfinished, key=lambda one: (not in_play(one), one.id), default=None)
-
-
-def _build(context: Context, store: Store, tournament: Tournament, settings: Settings) -> None:
-    conditions, here = tournament.conditions, not settings.scheduler
-    if here and conditions.sandboxed and (why := sandbox.problem()):
-        raise ArenaError(f"Tournament {tournament.id} began in the sandbox and must end in it, but {why}.")
-    if here and conditions.filtered and (why := sandbox.filter_problem()):
-        raise ArenaError(
-            f"Tournament {tournament.id} began with the system-call filter and must end with it, but {why}."
-        )
-    if settings.sandbox == "off":
-        conditions = replace(conditions, sandbox_waived=True)
-    bots = tournaments.entrants(tournaments.pairings(store, tournament.id))
-    bots = [versions.get(store, bot.base) if bot.base else bot for bot in bots]
-    build_entries(store, bots, conditions, context.note, for_cluster=not here, stop=context.stop)
+    """An interrupted run if there is one; else a running one, so that the user is told that it is running."""
+    running = None
+    for run in reversed(tournaments.every(store)):
+        if run.void:
+            continue
+        state = tuner.state(store, run) if run.kind == Kind.TUNING else tournaments.status(store, run)
+        if state == RunState.INTERRUPTED:
+            return run
+        if state == RunState.RUNNING:
+            running = running or run
+    return running

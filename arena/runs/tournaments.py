@@ -18,7 +18,7 @@ from arena.runs import life_cycle
 from arena.runs.entrants import enter, find_players
 from arena.runs.machines import Machines
 from arena.runs.scheduling.pairings import round_robin
-from arena.settings import Settings
+from arena.settings import Dealing, Settings
 from arena.store import tournaments
 from arena.store.database import Store
 from arena.store.tournaments import Kind, Tournament
@@ -51,13 +51,8 @@ def play_tournament(
 
     machines = Machines(context, settings)
     entered = enter(context, machines, find, ladder=True, needed=0 if settings.keep_going else None)
-    pairings = round_robin(entered.bots)
-    with life_cycle.begin(
-        context, settings, pairings, kind=Kind.TOURNAMENT, name=name, conditions=entered.conditions
-    ) as (
-        store,
-        begun,
-    ):
+    terms = life_cycle.terms_for(Kind.TOURNAMENT, settings, entered.conditions, name)
+    with life_cycle.begin(context, terms, round_robin(entered.bots)) as (store, begun):
         return tournament_result(store, life_cycle.play(context, store, begun, machines), entered.left_out)
 
 
@@ -118,8 +113,8 @@ def play_gauntlet(
     machines = Machines(context, settings)
     entered = enter(context, machines, find, ladder=True, needed=1 if settings.keep_going else None)
     settings, extends = _like_the_round_robin(context, settings)
-    pairings, terms = round_robin(entered.bots, entered.bots[0]), {"conditions": entered.conditions, "extends": extends}
-    with life_cycle.begin(context, settings, pairings, kind=Kind.GAUNTLET, name=name, **terms) as (store, begun):
+    terms = replace(life_cycle.terms_for(Kind.GAUNTLET, settings, entered.conditions, name), extends=extends)
+    with life_cycle.begin(context, terms, round_robin(entered.bots, gauntlet=entered.bots[0])) as (store, begun):
         return tournament_result(store, life_cycle.play(context, store, begun, machines), entered.left_out)
 
 
@@ -131,5 +126,5 @@ def _like_the_round_robin(context: Context, settings: Settings) -> tuple[Setting
     if last is None:
         return settings, None
     games = None if settings.games_from_file else settings.games
-    deals = settings.deals or ("mirrored" if last.mirrored else "independent")
+    deals = settings.deals or (Dealing.MIRRORED if last.mirrored else Dealing.INDEPENDENT)
     return replace(settings, rules=settings.rules or last.rules, games=games or 2 * last.pairs, deals=deals), last.id

@@ -9,6 +9,7 @@ from arena.referee.dealing import deal_names, field_key
 from arena.referee.records import GameRecord
 from arena.results.luck import luck_of, points_of
 from arena.runs.scheduling.pairings import PlannedPairing, head_to_head
+from arena.settings import SETTINGS
 from arena.statistics.luck import REACH
 from arena.statistics.sequential import Plan, SequentialTest
 from arena.store.tournaments import Terms
@@ -23,9 +24,9 @@ _LUCK_MUST_SAVE = 1.15  # Working it out adds about this much to the cost of the
 class ComparisonSettings:
     """Stored as the tournament's options, so that it resumes to the same verdict. A new field needs a default."""
 
-    margin: float = 0.02
-    alpha: float = 0.05
-    beta: float = 0.05
+    margin: float = SETTINGS["margin"].default / 100
+    alpha: float = SETTINGS["alpha"].default
+    beta: float = SETTINGS["beta"].default
     luck: bool | None = None
     """None: for as long as it pays."""
     opponents: int = 0

@@ -132,7 +132,7 @@ def season(
 ) -> None:
     """Show the ladder's season, set its deadline, freeze or open it, play its final, or publish that."""
     from arena.ladder import table
-    from arena.ladder.season import current_season, freeze, publish, reopen, set_deadline
+    from arena.ladder.season import SeasonState, current_season, freeze, publish, reopen, set_deadline
 
     if deadline is not None:
         set_deadline(context, deadline)
@@ -141,7 +141,7 @@ def season(
 
         final = play_final(context, settings)
         print_standing(final.ratings, form, f"The final, tournament {final.id}", table.left_out(context))
-        if current_season(context).state != "published":
+        if current_season(context).state != SeasonState.PUBLISHED:
             note("\nOnly you can see this, until: arena season publish")
         return
     if step is not None:

@@ -98,9 +98,9 @@ def activate(
 @command(LADDER)
 def challenge(context: Context, team: Annotated[str, typer.Argument(metavar="TEAM")], wait: WaitOption = True) -> None:
     """Play a short, unrated match against another team of the ladder."""
-    from arena.ladder.client import joined
+    from arena.ladder.client import ChallengeStatus, joined
 
     match = joined(context).challenge(team, wait=wait)
-    if match.status == "finished":
+    if match.status == ChallengeStatus.FINISHED:
         say(f"Version {match.version} won {match.wins} and lost {match.losses} against {one_line(match.opponent)}.")
     note("`arena games` lists the games once they are played.")

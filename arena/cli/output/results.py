@@ -25,7 +25,7 @@ from arena.cli.output.tables import (
 from arena.results.forfeits import Forfeits
 from arena.results.ratings.table import PROVISIONAL_GAMES, Rating
 from arena.rules import Rules
-from arena.text import plural
+from arena.text import one_line, plural
 
 if TYPE_CHECKING:
     from arena.runs.comparisons import ComparisonResult
@@ -152,5 +152,5 @@ def print_ratings(
 def _flags(row: Row) -> str:
     flags = [flag for flag in ("provisional", "retired", "replaced") if row[flag]]
     if row["withdrawn"]:
-        flags.insert(0, "could not start" if row["withdrawn"].startswith("could not start") else "kept failing")
+        flags.insert(0, f"withdrawn ({one_line(row['withdrawn'], 40)})")
     return ", ".join(flags)

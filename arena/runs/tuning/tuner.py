@@ -12,21 +12,20 @@ from arena.bots.parameters import Parameters, Value
 from arena.bots.registry import Entrant
 from arena.context import Context
 from arena.errors import ArenaError, InputError
-from arena.referee.dealing import new_secret
 from arena.results.forfeits import forfeits_in
+from arena.runs import life_cycle
 from arena.runs.entrants import check_opponents, enter, find_players
 from arena.runs.machines import Machines
 from arena.runs.tuning import sampler
 from arena.runs.tuning.search import Search, searched
 from arena.runs.tuning.stages import Stages, TuningPlan, playing
-from arena.settings import Settings, in_range, load_rules
+from arena.settings import Settings, in_range
 from arena.statistics import halving
 from arena.store import games, tournaments, verdicts, versions
 from arena.store.database import Store
-from arena.store.tournaments import Kind, Terms, Tournament
+from arena.store.tournaments import Kind, RunState, Terms, Tournament
 from arena.text import plural
 
-_MAX_GAMES = 40_000
 _MOST_TRIALS = 2_000
 
 
@@ -42,7 +41,7 @@ class Trial:
 
 @dataclass(frozen=True, kw_only=True)
 class TuningResult:
-    """docs/tuning.md explains each field."""
+    """docs/authors/tuning.md explains each field."""
 
     best: dict[str, Value]
     improved: bool
@@ -69,14 +68,14 @@ def tune(context: Context, text: str, against: Sequence[str], settings: Settings
     sampler.require_optuna()
     asked = None if trials is None else in_range("--trials", trials, 2, _MOST_TRIALS)
     round_games = 2 * max(1, len(against))
-    pairs = (settings.max_games or _MAX_GAMES) // round_games
+    pairs = settings.value("max_games") // round_games
     with context.store() as store:
         plain, held = registry.split_values(store, text)
 
     def trials_for(declared: Parameters) -> int:
         if (most := sampler.combinations(searched(declared, held))) < 2:
             cure = "Leave out a value" if held else "Declare [parameters] in its bot.toml, with a range or choices"
-            raise InputError(f"{plain} has no parameter to search. {cure}: see docs/tuning.md.")
+            raise InputError(f"{plain} has no parameter to search. {cure}: see docs/authors/tuning.md.")
         count = int(min(most, asked or halving.usual_trials(pairs)))
         if pairs < (least := halving.least_pairs(count)):
             raise InputError(f"--max-games must be at least {least * round_games} for {count} trials.")
@@ -91,20 +90,11 @@ def tune(context: Context, text: str, against: Sequence[str], settings: Settings
     entered = enter(context, Machines(context, settings), find, ladder=False)
     context.raise_if_stopped()
     bot, *opponents = entered.bots
-    secret = new_secret(settings.seed)
-    terms = Terms(
-        kind=Kind.TUNING,
-        rules=load_rules(settings.rules),
-        conditions=entered.conditions,
-        secret=secret,
-        seeded=settings.seed is not None,
-        pairs=pairs,
-        mirrored=settings.deals != "independent",
-    )
+    terms = life_cycle.terms_for(Kind.TUNING, settings, entered.conditions)
     with context.store(create=True) as store:
         plan = TuningPlan(
             key=uuid4().hex,
-            secret=secret.hex(),
+            secret=terms.secret.hex(),
             bot=bot.base or bot.id,
             held=held,
             opponents=[one.id for one in opponents],
@@ -120,15 +110,14 @@ def resume_tuning(context: Context, store: Store, stage: Tournament, settings: S
     return _play(context, store, TuningPlan(**stage.options), stage, settings)
 
 
-def is_finished(store: Store, stage: Tournament) -> bool:
-    """Whether its whole tuning is, or has been given up by a void. One may be cut short between two stages."""
-    stages = tournaments.of_tuning(store, stage.options["key"])
-    return verdicts.has(store, stages[-1].id) or any(one.void for one in stages)
-
-
-def is_running(store: Store, stage: Tournament) -> bool:
-    with TuningPlan(**stage.options).lock(store) as lock:
-        return not lock.try_to_take(shared=True)
+def state(store: Store, stage: Tournament) -> RunState:
+    """That of the stage's whole tuning, which may be cut short between two stages. A void stage finishes it."""
+    plan = TuningPlan(**stage.options)
+    stages = tournaments.of_tuning(store, plan.key)
+    if verdicts.has(store, stages[-1].id) or any(stage.void for stage in stages):
+        return RunState.FINISHED
+    with plan.lock(store) as lock:
+        return RunState.INTERRUPTED if lock.try_to_take(shared=True) else RunState.RUNNING
 
 
 def _play(context: Context, store: Store, plan: TuningPlan, terms: Terms, settings: Settings) -> TuningResult:
