@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # Stubs refuse a runtime older than their generator, so an old generator lives in an environment of its own.
 STUB_TOOLS := .venv-stubs
 # The release whose homes and programs must keep working.
-RELEASE := 358ca7b
+RELEASE := 8c2eac0
 RELEASE_VENV := .venv-release
 CORE_TESTS := rules protocol referee sdk statistics env
 BOT ?= trained
@@ -14,7 +14,7 @@ REPLIES ?= 40000
 
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup demo ladder-demo test test-kits test-release test-slow test-interpreted fuzz release-env lint stubs bench studies train soak clean
+.PHONY: setup demo ladder-demo test test-kits test-release test-slow test-interpreted fuzz release-env lint stubs reference bench studies train soak clean
 
 # Compiles the core again if it has been edited, and otherwise takes a moment.
 setup: $(VENV)/.has-arena
@@ -40,7 +40,7 @@ test-release: setup $(VENV)/.has-test release-env
 
 # All the long end-to-end tests, those against the release included.
 test-slow: setup $(VENV)/.has-test release-env
-	$(BIN)/pytest -q -m "slow or release" -n 3 --dist loadfile
+	$(BIN)/pytest -q -m "slow or release" -n 4 --dist loadfile
 
 # The tests of the core once more, as on a machine with no C compiler.
 test-interpreted: $(VENV)/.has-test
@@ -49,8 +49,9 @@ test-interpreted: $(VENV)/.has-test
 fuzz: setup $(VENV)/.has-test
 	$(BIN)/python scripts/compile_core.py --sanitize build/sanitized
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" ASAN_OPTIONS=detect_leaks=0 \
-	  PYTHONMALLOC=malloc $(BIN)/python -m benchmarks.fuzz $(CURDIR)/build/sanitized $(REPLIES)
+	  ARENA_COMPILED=0 PYTHONMALLOC=malloc $(BIN)/python -m benchmarks.fuzz $(CURDIR)/build/sanitized $(REPLIES)
 
+# The tests ask only what the release does, so it is not compiled for them. The benchmarks ask how fast.
 release-env: $(RELEASE_VENV)/.has-$(RELEASE)
 
 lint: $(VENV)/.has-lint $(VENV)/.has-test $(STUB_TOOLS)/.ready
@@ -66,10 +67,13 @@ lint: $(VENV)/.has-lint $(VENV)/.has-test $(STUB_TOOLS)/.ready
 	  diff -r -x __init__.py -x __pycache__ $$fresh/arena/protocol/v1 arena/protocol/v1; \
 	  status=$$?; rm -rf $$fresh; [ $$status = 0 ] || { echo "The stubs are stale: run make stubs."; exit 1; }
 
+reference: setup
+	$(BIN)/python scripts/reference.py
+
 stubs: $(STUB_TOOLS)/.ready
 	scripts/stubs.sh $(STUB_TOOLS)
 
-bench: setup $(VENV)/.has-bench $(VENV)/.has-test release-env
+bench: setup $(VENV)/.has-bench $(VENV)/.has-test $(RELEASE_VENV)/.compiled-$(RELEASE)
 	$(BIN)/python -m benchmarks $(ONLY)
 
 studies: setup $(VENV)/.has-test
@@ -90,11 +94,15 @@ $(VENV)/.has-arena: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 	  { echo "gin-arena needs Python 3.11 or later. Name one with: make PYTHON=python3.11"; exit 2; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(INSTALL) -e . cython setuptools
+	@# `setup` compiles the core, while other packages may still be installing.
+	ARENA_COMPILED=0 $(INSTALL) -e . cython setuptools
 	@touch $@
 
+# One pip at a time in an environment, also under `make -j`.
+$(VENV)/.has-lint: | $(VENV)/.has-test
+
 $(VENV)/.has-%: $(VENV)/.has-arena
-	$(INSTALL) -e '.[$*]'
+	ARENA_COMPILED=0 $(INSTALL) -e '.[$*]'
 	@touch $@
 
 $(STUB_TOOLS)/.ready:
@@ -104,5 +112,9 @@ $(STUB_TOOLS)/.ready:
 	@touch $@
 
 $(RELEASE_VENV)/.has-$(RELEASE): scripts/install_release.sh
-	scripts/install_release.sh $(RELEASE) $(RELEASE_VENV) $(PYTHON)
+	ARENA_COMPILED=0 scripts/install_release.sh $(RELEASE) $(RELEASE_VENV) $(PYTHON)
 	@touch $@
+
+$(RELEASE_VENV)/.compiled-$(RELEASE): scripts/install_release.sh
+	scripts/install_release.sh $(RELEASE) $(RELEASE_VENV) $(PYTHON)
+	@touch $(RELEASE_VENV)/.has-$(RELEASE) $@

@@ -36,6 +36,8 @@ MODULES = (
     "arena.sdk.view",
     "arena.sdk.tables",
 )
+REFEREE_MODULES = tuple(name for name in MODULES if name.split(".")[1] in ("rules", "protocol", "referee"))
+"""Those that a bot's reply can reach, which `make fuzz` builds under a sanitizer."""
 SWITCH = "ARENA_COMPILED"
 """Set to 0, this variable keeps the core from being compiled or used compiled."""
 
@@ -64,11 +66,12 @@ def switched_off() -> bool:
 class Finder:
     """An import hook that loads the core's modules from a folder of compiled ones."""
 
-    def __init__(self, place: str) -> None:
+    def __init__(self, place: str, modules: tuple[str, ...] = MODULES) -> None:
         self._place = place
+        self._modules = modules
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        if name not in MODULES:
+        if name not in self._modules:
             return None
         return spec_from_file_location(name, os.path.join(self._place, name + EXTENSION_SUFFIXES[0]))
 

@@ -1,4 +1,4 @@
-"""`make bench`, or `make bench ONLY="speed growth"`. docs/performance.md gives the methods. Use a quiet machine."""
+"""`make bench`, or `make bench ONLY="speed growth"`. Use a quiet machine. See docs/reference/performance.md."""
 
 import sys
 import tempfile
@@ -10,6 +10,7 @@ from benchmarks.bench import Bench
 
 PARTS = {
     "speed": speed.speed,
+    "kits": speed.starter_kits,
     "field": speed.field,
     "growth": scale.growth,
     "store": scale.store,
@@ -29,8 +30,8 @@ def main(names: list[str]) -> None:
         for name in names or PARTS:
             print(f"\n{name}: {PARTS[name].__doc__}", flush=True)
             PARTS[name](bench)
-    print(f"\nMissed: {'; '.join(bench.missed)}." if bench.missed else "\nEvery target was met.")
-    sys.exit(bool(bench.missed))
+    print(f"\nFailed: {'; '.join(bench.failed)}." if bench.failed else "\nEvery figure is within its limit.")
+    sys.exit(bool(bench.failed))
 
 
 main(sys.argv[1:])

@@ -1,4 +1,4 @@
-"""Times whole commands, and prints figures against their targets."""
+"""Times whole commands, and prints figures against their limits."""
 
 import subprocess
 import time
@@ -12,7 +12,7 @@ import psutil
 
 from tests.harness import Arena
 
-TERMS = ("--rules", "eaai", "--sandbox", "auto")  # As `require`, but a kit's build may use a private mirror.
+TERMS = ("--rules", "eaai")
 
 
 class Timed(NamedTuple):
@@ -40,17 +40,17 @@ def timed(arena: Arena, *args: object, poll: float = 0.05) -> Timed:
 class Bench:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.missed: list[str] = []
+        self.failed: list[str] = []
 
     def arena(self, name: str) -> Arena:
         return Arena(self.folder / name)
 
     def show(self, what: str, value: float, *, least: float | None = None, most: float | None = None) -> None:
         met = (least is None or value >= least) and (most is None or value <= most)
-        target = f"at least {least}" if least else f"at most {most}" if most else ""
-        print(f"  {what:<66}{value:>12,.2f}  {target}{'' if met else '  MISSED'}", flush=True)
+        limit = f"at least {least}" if least else f"at most {most}" if most else ""
+        print(f"  {what:<66}{value:>12,.2f}  {limit}{'' if met else '  FAILED'}", flush=True)
         if not met:
-            self.missed.append(what)
+            self.failed.append(what)
 
     def show_ratios(self, what: str, ratios: Sequence[float], least: float) -> None:
         """The median of rounds in which two things were measured in turn, and the rounds' range."""

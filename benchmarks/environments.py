@@ -67,11 +67,11 @@ def environments(bench: Bench) -> None:
     """steps a second of one process's CPU time"""
     pairs: list[tuple[str, Callable[[], Iterator[int]], str, Callable[[], Iterator[int]], int]] = [
         ("BatchEnv", batched, "OpenSpiel", openspiel, 20),
-        ("the AEC environment", aec, "RLCard", rlcards, 2),
+        ("the AEC environment", aec, "RLCard", rlcards, 6),
     ]
-    for name, ours, other, theirs, target in pairs:
+    for name, ours, other, theirs, least in pairs:
         runs = ours(), theirs()
         rounds = [(rate(runs[0]), rate(runs[1])) for _ in range(ROUNDS)]
         bench.show(name, median(one for one, _ in rounds))
         bench.show(other, median(one for _, one in rounds))
-        bench.show_ratios(f"{name}, times {other}", [one / yardstick for one, yardstick in rounds], target)
+        bench.show_ratios(f"{name}, times {other}", [one / yardstick for one, yardstick in rounds], least)

@@ -1,8 +1,7 @@
-"""Whole commands, sandboxed and stored, beside the same commands of the first release."""
+"""Whole commands, sandboxed and stored, beside the same commands of the last release."""
 
 import os
 import shutil
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
@@ -10,14 +9,16 @@ from statistics import median
 from arena import compiled
 from arena.bots import kits
 from arena.bots.building import toolchains
-from benchmarks.bench import TERMS, Bench, timed
+from benchmarks.bench import TERMS, Bench, Timed, timed
 from tests.harness import ROOT, Arena, field_of_bots
 
 RELEASE = ROOT / ".venv-release" / "bin" / "python"
 KEPT = ROOT / "build" / "bench"  # Homes whose builds are kept from run to run, since the kits take minutes to build.
 ROUNDS = int(os.environ.get("ROUNDS", "1"))
-KITS = {"go": (6000, 5), "rust": (6000, 5), "cpp": (6000, 5), "java": (1000, 3), "stdio": (200, 8), "eaai": (120, 15)}
-"""Each kit's games and target. Fewer games, which the release's slowness calls for, weigh start-up against today's."""
+KITS = {"go": 3000, "rust": 3000, "cpp": 3000, "java": 1000, "stdio": 300, "eaai": 200}
+"""Each kit's games."""
+NO_SLOWER = 0.8
+"""The least multiple of the release's speed that passes. Runs of the same code differ by nearly this much."""
 
 
 def both(folder: Path) -> tuple[Arena, Arena]:
@@ -31,23 +32,24 @@ def emptied(arena: Arena) -> Arena:
     return arena
 
 
-def race(bench: Bench, release: Arena, ours: Sequence[tuple[str, Arena, float]], games: int, *command: object) -> None:
-    """Ours run before and after each run of the release, and every run is set against its neighbours."""
-    seconds: list[list[float]] = [[] for _ in ours]
-    theirs, peak = [], 0.0
-    for turn in range(ROUNDS + 1):
-        for times, (_, arena, _) in zip(seconds, ours, strict=True):
-            run = timed(emptied(arena), *command, *TERMS, "--seed", "bench")
-            times.append(run.seconds)
-            peak = max(peak, run.megabytes)
-        if turn < ROUNDS:
-            theirs.append(timed(emptied(release), *command, *TERMS, "--seed", "bench").seconds)
-    for times, (what, _, target) in zip(seconds, ours, strict=True):
-        pace = f"{games / median(times):,.0f} games a second" if games else f"{median(times):.1f} s"
-        ratios = [other / mine for at, other in enumerate(theirs) for mine in times[at : at + 2]]
-        bench.show_ratios(f"{what}: {pace}", ratios, target)
-    if peak > 150:
-        bench.show(f"{ours[0][0]}: the largest of the arena's processes, MB", peak, most=150)
+def race(
+    bench: Bench, what: str, today: Arena, release: Arena, games: int, *command: object, least: float = NO_SLOWER
+) -> None:
+    """Today's code runs before and after each run of the release, and every run is set against its neighbours."""
+
+    def run(arena: Arena) -> Timed:
+        return timed(emptied(arena), *command, *TERMS, "--seed", "bench")
+
+    ours, ratios = [run(today)], []
+    for _ in range(ROUNDS):
+        theirs = run(release)
+        ours.append(run(today))
+        ratios += [theirs.seconds / neighbour.seconds for neighbour in ours[-2:]]
+    seconds = median(mine.seconds for mine in ours)
+    pace = f"{games / seconds:,.0f} games a second" if games else f"{seconds:.1f} s"
+    bench.show_ratios(f"{what}: {pace}", ratios, least)
+    if (peak := max(mine.megabytes for mine in ours)) > 150:
+        bench.show(f"{what}: the largest of the arena's processes, MB", peak, most=150)
 
 
 def forfeits(arena: Arena) -> int:
@@ -55,13 +57,18 @@ def forfeits(arena: Arena) -> int:
 
 
 def speed(bench: Bench) -> None:
-    """times the games a second of release 358ca7b"""
+    """times the games a second of the last release"""
     today, release = both(KEPT)
-    interpreted = replace(bench.arena("interpreted"), env={compiled.SWITCH: "0"})
-    ours = [("simple", today, 2.5), ("simple, interpreted", interpreted, 0.8)]
-    race(bench, release, ours, 6000, "match", "simple", "simple", "--games", 6000)
-    race(bench, release, [("compare patient simple", today, 2)], 0, "compare", "patient", "simple")
-    for language, (games, target) in KITS.items():
+    race(bench, "simple", today, release, 6000, "match", "simple", "simple", "--games", 6000)
+    interpreted = [replace(arena, env={compiled.SWITCH: "0"}) for arena in (today, release)]
+    race(bench, "simple, interpreted", *interpreted, 1500, "match", "simple", "simple", "--games", 1500)
+    race(bench, "compare patient simple", today, release, 0, "compare", "patient", "simple")
+
+
+def starter_kits(bench: Bench) -> None:
+    """the same for each starter kit, playing itself"""
+    today, release = both(KEPT)
+    for language, games in KITS.items():
         if lacking := toolchains.lacking(kits.kit(language).tools):
             print(f"  The {language} kit is left out, for want of: {lacking}")
             continue
@@ -72,20 +79,11 @@ def speed(bench: Bench) -> None:
             if language == "eaai":
                 shutil.copytree(ROOT / "tests/kits/eaai_standin", arena.folder / name / "player", dirs_exist_ok=True)
             arena("match", f"./{name}", "random", "--games", 2, *TERMS, timeout=1500)  # Builds it.
-        race(
-            bench,
-            release,
-            [(f"the {language} kit", today, target)],
-            games,
-            "match",
-            *[f"./{name}"] * 2,
-            "--games",
-            games,
-        )
+        race(bench, f"the {language} kit", today, release, games, "match", f"./{name}", f"./{name}", "--games", games)
         assert forfeits(today) == forfeits(release) == 0, f"the {language} kit forfeited"
 
 
 def field(bench: Bench) -> None:
     """the same for 30 copies of `simple` at 100 games a pairing, with a deal's legs kept apart"""
     today, release = both(bench.folder / "field")
-    race(bench, release, [("30 bots", today, 1.5)], 43_500, "tournament", *field_of_bots(today, 30), "--games", 100)
+    race(bench, "30 bots", today, release, 43_500, "tournament", *field_of_bots(today, 30), "--games", 100)

@@ -31,7 +31,7 @@ def compile_core() -> Path | None:
             print("No working C compiler with Python's headers: gin-arena will run interpreted.", file=sys.stderr)
             return None
         print("Compiling the core, which takes about a minute...", file=sys.stderr)
-        build(folder, FLAGS, ROOT / "build" / "core")
+        build(folder, CORE["MODULES"], FLAGS, ROOT / "build" / "core")
         for old in set(folder.parent.iterdir()) - {folder}:
             shutil.rmtree(old, ignore_errors=True)
     return folder
@@ -51,7 +51,7 @@ def can_compile() -> bool:
     return True
 
 
-def build(folder: Path, flags: list[str], work: Path) -> None:
+def build(folder: Path, modules: tuple[str, ...], flags: list[str], work: Path) -> None:
     """`folder` appears whole or not at all. What is unchanged since the last build in `work` is not made again."""
     from Cython.Build import cythonize
     from setuptools import Extension
@@ -63,7 +63,7 @@ def build(folder: Path, flags: list[str], work: Path) -> None:
         shutil.rmtree(old, ignore_errors=True)
     extensions = [
         Extension(name, [name.replace(".", "/") + ".py"], extra_compile_args=flags, extra_link_args=flags)
-        for name in CORE["MODULES"]
+        for name in modules
     ]
     made = _build_extensions(
         cythonize(extensions, build_dir=str(work), compiler_directives=DIRECTIVES, quiet=True), work
@@ -92,6 +92,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sanitize", type=Path, metavar="FOLDER")
     if target := parser.parse_args().sanitize:
-        build(target.resolve(), SANITIZE, ROOT / "build" / "sanitize")
+        build(target.resolve(), CORE["REFEREE_MODULES"], SANITIZE, ROOT / "build" / "sanitize")
     else:
         compile_core()

@@ -12,4 +12,5 @@ source=$(mktemp -d)
 trap 'rm -rf "$source"' EXIT
 git archive "$commit" | tar -x -C "$source"
 "$python" -m venv --clear "$environment"
-"$environment/bin/python" -m pip install --quiet --disable-pip-version-check -c "$source/constraints.txt" "$source"
+"$environment/bin/python" -m pip install --quiet --disable-pip-version-check -c "$source/constraints.txt" "$source" \
+  gymnasium numpy pettingzoo # For arena.env.

@@ -9,7 +9,7 @@ from importlib import import_module
 import pytest
 
 from arena import compiled
-from tests.harness import ROOT
+from tests.harness import ROOT, Arena
 
 REPORT = "from arena import compiled as c; import arena.rules.hand as h; print(h.__file__, c.in_use() or c.why_not())"
 
@@ -45,6 +45,23 @@ def test_an_edit_is_never_hidden_by_an_older_build(checkout, source):
     with open(checkout / "arena" / "rules" / source, "a") as file:
         file.write("# An edit.\n")
     assert "hand.py It was compiled from other sources" in report(checkout)
+
+
+@pytest.mark.parametrize("rules", ["standard", pytest.param("oklahoma", marks=pytest.mark.slow)])
+def test_both_forms_play_the_same_whole_games_and_find_the_same_luck(tmp_path, rules):
+    if not compiled.in_use():
+        pytest.skip("the core is not compiled")
+
+    def play(switch):
+        arena = Arena(tmp_path / switch, {compiled.SWITCH: switch})
+        assert ("core: compiled" in arena("--version").stdout) == (switch == "1")
+        arena("match", "patient", "simple", "--games", 6, "--rules", rules, "--seed", "forms", "--jobs", 1)
+        games = [{key: value for key, value in game.items() if "think" not in key} for game in arena.games()]
+        return games, arena.json("standings", "--tournament", 1, "--luck")
+
+    in_c, in_python = play("1"), play("0")
+    assert {game["ending"] for game in in_c[0]} == {"played"}
+    assert in_c == in_python
 
 
 def test_it_can_be_switched_off(checkout):

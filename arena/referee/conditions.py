@@ -28,6 +28,8 @@ class Conditions:
     """Whether the user said `--sandbox off`, which alone lets a sent bot run without the sandbox and its filter."""
     filtered: bool = False
     """Whether the sandbox filters system calls."""
+    builds_confined: bool = True
+    """A key of the ladder's API: whether a sandboxed build's only network is the arena's proxy. It always is."""
     build_time: float = 1200
     build_disk: int = 8192 * MIB
     build_mirror: str = ""

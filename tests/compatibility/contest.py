@@ -47,6 +47,8 @@ def play_finished_runs(arena):
     arena("compare", "late", "ann", "--max-games", 8, "--luck", "--seed", "fourth", *HOUSE, code=1)
     arena("retire", "cheat")
     arena("submit", "bots/slow")
+    arena("void", MATCH, "--reason", "A mistake.")
+    arena("void", MATCH, "--undo")
 
 
 def interrupt_long_runs(arena):

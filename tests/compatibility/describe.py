@@ -11,6 +11,8 @@ import sys
 from importlib import import_module
 
 MODULES = [
+    "arena.api",
+    "arena.env",
     "arena.sdk",
     "arena.sdk.stdio",
     "arena.rules",

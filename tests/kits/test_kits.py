@@ -97,10 +97,9 @@ def language(request):
 
 def test_it_passes_check_joins_the_ladder_and_beats_random_in_the_sandbox(workshop):
     folder = workshop.new("ladder")
-    confined = ("--sandbox", "require", "--build-mirror", "0.0.0.0/0,::/0")  # This machine's may be at any address.
-    workshop("check", folder, *confined)
-    workshop("submit", folder, *confined)
-    games = workshop.match("mybot", "random", *confined, games=100)
+    workshop("check", folder, "--sandbox", "require")
+    workshop("submit", folder)
+    games = workshop.match("mybot", "random", games=100)
     assert {game["ending"] for game in games} == {"played"}
     assert sum(game["bots"][game["winner"]] == "mybot@1" for game in games) >= 90
 
