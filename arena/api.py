@@ -12,12 +12,12 @@ from typing import Any, Literal, Self, overload
 from arena.backup import back_up
 from arena.bots import listing as bot_list
 from arena.bots.listing import BotRow
+from arena.bots.submit import SubmitResult, SubmitStatus
 from arena.context import Context, Progress, Update
 from arena.course import roster, similarity, submissions
 from arena.course.report import Report, report
 from arena.course.roster import RosterRow
 from arena.course.similarity import SimilarPair
-from arena.course.submissions import SubmitResult
 from arena.errors import ArenaError, BuildError, InputError, NoStoreError, StoppedError, SubmissionError
 from arena.home import Home, expanded
 from arena.ladder import members
@@ -88,7 +88,7 @@ class Arena:
         team, due = flags.pop("team", None), flags.pop("due", None)
         context, settings = self._prepare(flags)
         results = list(
-            submissions.submit(
+            submissions.submit_paths(
                 context,
                 [os.fspath(path)],
                 settings,
@@ -99,7 +99,7 @@ class Arena:
             )
         )
         self._note_store()
-        if not all and results[0].status == "failed":
+        if not all and results[0].status == SubmitStatus.FAILED:
             raise SubmissionError(f"{results[0].summary}\n{results[0].details}".rstrip())
         return results if all else results[0]
 

@@ -172,8 +172,9 @@ def _seconds(group: Group, text: str, default: float) -> Any:
     return _declare(group, "S", text, parse_seconds, default)
 
 
-def _size(group: Group, text: str, default: int, **bounds: int) -> Any:
-    return _declare(group, "SIZE", text, partial(parse_size, **bounds), default, format_size(default))
+def _size(group: Group, text: str, default: int, low: int, high: int | None = None) -> Any:
+    check = partial(parse_size, low=low) if high is None else partial(parse_size, low=low, high=high)
+    return _declare(group, "SIZE", text, check, default, format_size(default))
 
 
 def _choice(group: Group, text: str, default: StrEnum) -> Any:

@@ -16,6 +16,7 @@ from types import SimpleNamespace
 import psutil
 
 from arena.bots import registry
+from arena.bots.resolve import resolve
 from arena.home import Home
 from arena.referee.conditions import Conditions
 from arena.referee.dealing import new_secret
@@ -81,8 +82,8 @@ async def _cost_of_a_request(cluster: Cluster, worker: Node) -> list[float]:
 def _cost_of_a_game(cluster: Cluster, worker: Node) -> tuple[list[float], float]:
     """To the coordinator and the scheduler; and to the worker's referee and bots."""
     with Store(Home(cluster.folder / "home"), create=True) as store:
-        found = [registry.find(store, name, cluster.folder) for name in ("simple", "patient")]
-        bots = [registry.admit(store, entry, ladder=True) for entry in found]
+        found = [resolve(store, name).entrant(cluster.folder) for name in ("simple", "patient")]
+        bots = [registry.admit(store, entry, as_entry=True) for entry in found]
         terms = Terms(
             kind=Kind.TOURNAMENT,
             rules=PRESETS["standard"],

@@ -67,7 +67,7 @@ def settled_field(arena: Arena, count: int) -> Arena:
     with start.context.store() as store, TemporaryDirectory() as workspace:
         for name in (f"team {number:02}" for number in range(count)):
             bot = stage(arena.bot(name, f"{KIT}# {name}\n"), arena.folder / workspace)
-            registry.admit(store, bot, ladder=True, team=teams.ensure(store, name).id)
+            registry.admit(store, bot, as_entry=True, team=teams.ensure(store, name).id)
         start.strength, start.think = (dict.fromkeys(versions.by_id(store), value) for value in (0, 0.02))
     start.rounds()
     return arena

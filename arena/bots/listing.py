@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.bots import registry
+from arena.bots.resolve import resolve
 from arena.bots.runtime.temporary import temporary_folder
 from arena.context import Context
 from arena.errors import InputError
-from arena.store import audit, participation, teams, tournaments, versions
+from arena.store import audit, participation, tournaments, versions
 from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.tournaments import Named
@@ -57,7 +58,7 @@ def list_bots(context: Context, *, all_versions: bool = False) -> list[BotRow]:
 
 def _newest(store: Store, name: str, workspace: Path) -> Version:
     """A house bot is stored when it first plays. Until then, this is the version that it will be."""
-    if isinstance(bot := registry.find(store, name, workspace), Version):
+    if isinstance(bot := resolve(store, name).entrant(workspace), Version):
         return bot
     current = versions.current(store, name)
     number, out = (current.number + 1, current.disqualified) if current else (1, None)
@@ -67,7 +68,7 @@ def _newest(store: Store, name: str, workspace: Path) -> Version:
 def retire(context: Context, texts: Sequence[str], *, undo: bool = False) -> dict[str, bool]:
     """Returns each bot's name, and whether it was retired before."""
     with context.store() as store:
-        names = [_entry_name(store, registry.ladder_name(store, text)) for text in texts]
+        names = [resolve(store, text).entry_name() for text in texts]
     with context.store(create=True) as store, store.writing():
         before = participation.retired_names(store)
         for name in dict.fromkeys(names):
@@ -78,16 +79,10 @@ def retire(context: Context, texts: Sequence[str], *, undo: bool = False) -> dic
     return {name: name in before for name in names}
 
 
-def _entry_name(store: Store, name: str) -> str:
-    """What a bot is called now, if its team has renamed it."""
-    owner = teams.owner(store, name)
-    return versions.get(store, owner.entry).name if owner and owner.entry else name
-
-
 def logs(context: Context, text: str, tournament: Named = None) -> list[BotLog]:
     """One for each of its versions that played in the tournaments, by default its latest. None if it never played."""
-    with context.store() as store, temporary_folder() as workspace:
-        meant = registry.versions_meant(store, text, Path(workspace))
+    with context.store() as store:
+        meant = resolve(store, text).stored_versions()
         entered = {version: participation.tournaments_of(store, version.id) for version in meant}
         played = sorted({number for numbers in entered.values() for number in numbers})
         chosen = tournaments.named(store, tournament) or tournaments.named(store, played[-1:])

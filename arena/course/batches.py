@@ -7,7 +7,7 @@ from datetime import datetime
 from arena.bots import registry
 from arena.bots.intake import Submission
 from arena.bots.intake.batch import Arrival
-from arena.bots.teams import name_for
+from arena.bots.registry import name_for
 from arena.course.senders import UnknownSenderError, teams_of
 from arena.errors import InputError
 from arena.store import students, teams

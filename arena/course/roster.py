@@ -86,7 +86,7 @@ def _replace(store: Store, groups: _Groups, source: str) -> list[str]:
     summary = f"{plural(len(listed), 'student')} in {plural(len(groups), 'team')}."
     audit.add(store, AuditEntry(AuditAction.ROSTER, text=summary, source=source))
     said += _doubts(groups)
-    entries = [bot.version for bot in versions.ladder(store) if not (bot.retired or bot.version.house)]
+    entries = [bot.version for bot in versions.entries(store) if not (bot.retired or bot.version.house)]
     if strays := [bot.name for bot in entries if bot.team not in team_of.values()]:
         said.append(f"These bots belong to no team on the list, and play unless you retire them: {', '.join(strays)}.")
     return [summary, *said]

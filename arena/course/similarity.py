@@ -12,6 +12,7 @@ from arena.bots.building.accepted import ready_to_run
 from arena.bots.building.cache import BuildCache
 from arena.bots.intake import Submission, stage
 from arena.bots.registry import Entrant
+from arena.bots.resolve import resolve
 from arena.bots.runtime.launch import LaunchedBot
 from arena.bots.runtime.log import CappedLog
 from arena.bots.runtime.temporary import temporary_folder
@@ -60,7 +61,7 @@ def similar(context: Context, settings: Settings, *, all_versions: bool = False)
         if not stored:
             raise InputError("No team has submitted a bot yet. See: arena submit --all")
         conditions = local_conditions(context, settings, stored)
-        house = [registry.find(store, name, workspace) for name in registry.house_names()]
+        house = [resolve(store, name).entrant(workspace) for name in registry.house_names()]
         starters = dict(_starter_kits(workspace))
         kit = starters["python"]  # Most of the others play as it does, and it needs no toolchain.
         played = [*(one for one in stored if all_versions or not one.replaced), *house]

@@ -10,6 +10,7 @@ from threading import Thread
 from time import monotonic
 
 from arena.bots import registry
+from arena.bots.resolve import resolve
 from arena.bots.runtime import sandbox
 from arena.bots.runtime.temporary import temporary_folder
 from arena.context import Context
@@ -61,7 +62,7 @@ def prepare(context: Context, terms: LadderTerms) -> Ladder:
     with context.store(create=True) as store, temporary_folder() as workspace:
         keep_terms(store, terms)
         for name in set(registry.house_names()) & set(registry.active_names(store)):
-            registry.admit(store, registry.find(store, name, Path(workspace)), ladder=True)
+            registry.admit(store, resolve(store, name).entrant(Path(workspace)), as_entry=True)
         return Ladder(Context(context.home), terms, season.form_key(store), set())
 
 

@@ -33,7 +33,7 @@ class Field:
 
 
 def entries(store: Store) -> list[Version]:
-    return [bot.version for bot in versions.ladder(store) if not (bot.retired or bot.version.disqualified)]
+    return [bot.version for bot in versions.entries(store) if not (bot.retired or bot.version.disqualified)]
 
 
 def read_field(store: Store) -> Field:

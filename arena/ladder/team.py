@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.bots.teams import choose_entry
+from arena.bots.registry import choose_entry
 from arena.context import Context
 from arena.ladder.games import TeamGame, games_in
 from arena.ladder.refusals import ConflictError, NotFoundError

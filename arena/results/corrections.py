@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from arena.bots import registry
-from arena.bots.manifest import normal_name
+from arena.bots.resolve import resolve
 from arena.context import Context
-from arena.errors import InputError, suggest
+from arena.errors import InputError
 from arena.results.ratings import fold
 from arena.store import audit, corrections, teams, tournaments, versions
 from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
-from arena.store.teams import Team
 from arena.store.tournaments import Tournament
 from arena.text import one_line, plural
 
@@ -68,7 +66,7 @@ def disqualify(context: Context, text: str, reason: str | None = None, *, undo: 
     """Leave out all the games of a bot's team, and keep the team out of tournaments. `text` may also name the team."""
     reason = _checked(reason, undo)
     with context.store() as store:
-        team = find_team(store, text)
+        team = resolve(store, text).team()
         if team.disqualified == (None if undo else reason):
             return Correction(False, f"Team {team.name} was {'not' if undo else 'already'} disqualified.")
         bot = versions.get(store, team.entry).name if team.entry else None
@@ -83,27 +81,6 @@ def disqualify(context: Context, text: str, reason: str | None = None, *, undo: 
     return Correction(
         True, f"Team {team.name} is disqualified, whatever it sends. No game of its bots ({labels}) counts any more."
     )
-
-
-def find_team(store: Store, text: str) -> Team:
-    """The team that a bot's name or label means, or that has this name."""
-    name, at, number = normal_name(text).rstrip("/").partition("@")
-    current = versions.current(store, name)
-    owner = teams.get(store, current.team) if current and current.team else teams.owner(store, name)
-    called = teams.named(store, normal_name(text).rstrip("/"))
-    if owner and at and not any(str(one.number) == number for one in versions.of_team(store, owner.id)):
-        owner = None
-    if owner and called and owner != called:
-        theirs = f" For that team, write {versions.get(store, called.entry).label}." if called.entry else ""
-        raise InputError(
-            f"'{name}' is a team, and also a bot of team {owner.name}.{theirs} For the bot's team, write {name}@1."
-        )
-    if found := owner or called:
-        return found
-    if name in registry.house_names() and not current:
-        raise InputError(f"The house bot {name} has not played here. To keep it out: arena retire {name}")
-    near = suggest(name, [*registry.known_names(store), *(team.name for team in teams.every(store))])
-    raise InputError(f"There is no bot or team called '{text}'.{near} `arena bots` lists them.")
 
 
 def _checked(reason: str | None, undo: bool) -> str:

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from arena.bots import registry
 from arena.bots.manifest import normal_name
-from arena.bots.runtime.temporary import temporary_folder
+from arena.bots.resolve import resolve
 from arena.context import Context
 from arena.errors import InputError
 from arena.results import visibility
@@ -105,7 +103,6 @@ def games(
 
 def _versions(store: Store, text: str) -> set[int]:
     """`name@version` or a path means just that. A bot's or a team's name means all that the team has entered."""
-    with temporary_folder() as workspace:
-        meant = registry.versions_meant(store, text, Path(workspace))
+    meant = resolve(store, text).stored_versions()
     whole = {one.team for one in meant if one.team and not one.base and one.name == normal_name(text)}
     return {one.id for one in meant} | {one.id for team in whole for one in versions.of_team(store, team)}

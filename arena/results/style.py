@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots import registry
-from arena.bots.runtime.temporary import temporary_folder
+from arena.bots.resolve import resolve
 from arena.context import Context
 from arena.errors import InputError
 from arena.referee.records import FAULTS
@@ -154,9 +153,9 @@ def stats(
 
 def _version(store: Store, text: str, chosen: list[Tournament]) -> Version:
     """The version that played last in these tournaments, if any is given, and else the newest."""
-    with temporary_folder() as workspace:
-        meant = registry.versions_meant(store, text, Path(workspace), unedited=True)
-    if not meant and text.partition("@")[0] in registry.house_names():
+    meaning = resolve(store, text)
+    meant = meaning.stored_versions(unedited=True)
+    if not meant and meaning.name in registry.house_names():
         raise InputError(f"{text} has not played here yet. Try: arena tournament")
     if not meant:
         raise InputError(f"{text} has not played as it is now. Play it with `arena match`, or give a name@version.")

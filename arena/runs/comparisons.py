@@ -11,7 +11,7 @@ from arena.results.forfeits import Forfeits, forfeits_in
 from arena.rules.presets import Rules
 from arena.runs import life_cycle
 from arena.runs import verdict as analysis
-from arena.runs.entrants import check_opponents, enter, find_players
+from arena.runs.entrants import check_opponents, enter, find_entrants
 from arena.runs.machines import Machines
 from arena.settings import Settings
 from arena.store import tallies, tournaments
@@ -68,7 +68,7 @@ def compare(
     """With `against`, both play those bots on the same deals, and not each other."""
 
     def find(store: Store, workspace: Path) -> list[Entrant]:
-        bots = find_players(context, store, [new, old, *against], workspace)
+        bots = find_entrants(context, store, [new, old, *against], workspace)
         check_opponents(bots[2:])
         return bots
 
@@ -81,7 +81,7 @@ def compare(
     if not pairs:
         raise InputError(f"--max-games must be at least {test.round_games}: a pair for each bot and opponent.")
     machines = Machines(context, settings)
-    entered = enter(context, machines, find, ladder=False)
+    entered = enter(context, machines, find, as_entry=False)
     pairings = analysis.plan_pairings(entered.bots[0], entered.bots[1], entered.bots[2:])
     terms = replace(life_cycle.terms_for(Kind.COMPARE, settings, entered.conditions), pairs=pairs, options=asdict(test))
     with life_cycle.begin(context, terms, pairings) as (store, begun):

@@ -1,9 +1,11 @@
 """Gets the bots that a user names ready to play: finds, builds and stores them."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,8 +15,8 @@ from arena.bots.building.accepted import build_entries, keep_build, ready_to_run
 from arena.bots.building.cache import BuildCache, BuiltBot
 from arena.bots.intake import Submission, stage
 from arena.bots.manifest import MANIFEST
-from arena.bots.parameters import split
 from arena.bots.registry import Entrant
+from arena.bots.resolve import resolve
 from arena.bots.runtime.temporary import temporary_folder
 from arena.context import Context
 from arena.errors import ArenaError, DamagedSourceError, InputError, StoppedError
@@ -45,28 +47,31 @@ class ReadyBot:
     conditions: Conditions
 
 
-def find_players(context: Context, store: Store, texts: Sequence[str], workspace: Path) -> list[Entrant]:
-    found = [registry.find(store, text, workspace) for text in texts]
-    for text, bot in zip(texts, found, strict=True):
+def find_entrants(
+    context: Context, store: Store, texts: Sequence[str], workspace: Path, *, prefer_folder: bool = False
+) -> list[Entrant]:
+    """The bots that a user has named for play, with a warning of whatever may surprise them."""
+    found = []
+    for text in texts:
+        meaning = resolve(store, text, prefer_folder=prefer_folder)
+        bot = meaning.entrant(workspace)
         if not bot.digest:
             raise InputError(f"{bot.name} has only ever been attached by hand. Give its path, or use --attach.")
-        for note in bot.notes if isinstance(bot, Submission) else ():
-            context.warn(one_line(f"{text}: {note}", 2000))
+        if isinstance(bot, Submission):
+            for note in bot.notes:
+                context.warn(one_line(f"{text}: {note}", 2000))
         # Someone who has just edited `mybot/` may not expect `mybot` to mean the submitted version.
-        if (
-            (isinstance(bot, Version) or bot.house)
-            and split(text)[0] == bot.name
-            and Path(bot.name, MANIFEST).is_file()
-        ):
+        if not meaning.is_path and meaning.text == bot.name and Path(bot.name, MANIFEST).is_file():
             which = "house bot" if bot.house else "submitted bot"
             context.warn(f"Playing the {which} {bot.name}. For the folder as it is now, write ./{bot.name}")
+        found.append(bot)
     return found
 
 
 def check_opponents(bots: Sequence[Entrant]) -> None:
-    known = [(bot.name, bot.digest, bot.values) for bot in bots]
-    if twice := [one[0] for one in known if known.count(one) > 1]:
-        raise InputError(f"--against names {twice[0]} twice. Give each opponent once.")
+    for (name, _, _), times in Counter((bot.name, bot.digest, bot.values) for bot in bots).items():
+        if times > 1:
+            raise InputError(f"--against names {name} twice. Give each opponent once.")
 
 
 def enter(
@@ -74,35 +79,38 @@ def enter(
     machines: Machines,
     find: Callable[[Store, Path], list[Entrant]],
     *,
-    ladder: bool,
+    as_entry: bool,
     needed: int | None = None,
 ) -> Entered:
     """Build and store the bots that `find` looks up. Nothing is stored until all the input is good.
 
-    The first `needed` of them must build, by default all. Any other that fails is left out.
+    A path becomes its team's entry, or without `as_entry` a snapshot. The first `needed` bots must build, by default
+    all. Any other that fails is left out.
     """
     with temporary_folder() as workspace:
         with context.store() as store:
             found = find(store, Path(workspace))
-        if ladder:
+        if as_entry:
             _warn_of_edits(context, found, Path(workspace))
-        conditions, built, left_out, holds = machines.conditions(found), [], {}, []
+        conditions = machines.conditions(found)
         with context.store(create=True) as store:
-
-            def build(bots: list[Entrant]) -> None:
-                remote = bool(machines.scheduler)
-                holds.append(
-                    build_entries(
-                        store, bots, conditions, context.note, ladder=ladder, for_cluster=remote, stop=context.stop
-                    )
-                )
-                built.extend(bots)
-
-            build(found[:needed])
+            build = partial(
+                build_entries,
+                store,
+                conditions=conditions,
+                note=context.note,
+                as_entry=as_entry,
+                for_cluster=bool(machines.scheduler),
+                stop=context.stop,
+            )
+            built = found[:needed]
+            holds = [build(built)]  # They keep other commands from discarding the files before they are stored.
+            left_out = {}
             for bot in found[len(built) :]:
                 context.raise_if_stopped()
                 try:
-                    build([bot])
+                    holds.append(build([bot]))
+                    built.append(bot)
                 except (StoppedError, DamagedSourceError):
                     raise
                 except ArenaError as error:
@@ -110,20 +118,20 @@ def enter(
                     context.warn(f"{error}\nLeaving {bot.name} out.")
             if left_out and len(built) < 2:
                 raise ArenaError(f"Too few bots are left to play, without {', '.join(left_out)}. Mend their builds.")
-            bots = [_admit(store, bot) for bot in built] if ladder else registry.snapshots(store, built)
+            bots = [_admit(store, bot) for bot in built] if as_entry else registry.snapshots(store, built)
             for version in bots:
                 keep_build(store, version, conditions)
-    for bot in bots:
-        for sentence in BuildCache(context.home.root).stated_needs(bot.digest).unmet(conditions):
-            context.warn(f"{bot.title} {sentence}")
+    for version in bots:
+        for sentence in BuildCache(context.home.root).stated_needs(version.digest).unmet(conditions):
+            context.warn(f"{version.title} {sentence}")
     return Entered(bots, conditions, left_out)
 
 
 def _admit(store: Store, bot: Entrant) -> Version:
-    """A bot that is given by its path joins the ladder, and the audit says so."""
+    """A bot that is given by its path is submitted without the checks, and the audit says so."""
     with store.writing():
         before = versions.current(store, bot.name)
-        version = registry.admit(store, replace(bot, values=""), ladder=True)
+        version = registry.admit(store, replace(bot, values=""), as_entry=True)
         if isinstance(bot, Submission) and not bot.house and (before != version or before.replaced):
             said = "Entered in a tournament by its path, without the checks."
             audit.add(store, AuditEntry(AuditAction.ACCEPTED, version.team, version.name, version.id, text=said))
@@ -145,10 +153,10 @@ def _warn_of_edits(context: Context, bots: Sequence[Entrant], workspace: Path) -
                     )
 
 
-def make_ready(context: Context, text: str, settings: Settings) -> ReadyBot:
+def make_ready(context: Context, text: str, settings: Settings, *, prefer_folder: bool = False) -> ReadyBot:
     """Find, freeze and build any BOT. Raises BuildError."""
     with temporary_folder() as workspace, context.store() as store:
-        (bot,) = find_players(context, store, [text], Path(workspace))
+        (bot,) = find_entrants(context, store, [text], Path(workspace), prefer_folder=prefer_folder)
         conditions = local_conditions(context, settings, [bot])
         context.home.create()
         built = ready_to_run(store, bot, conditions, context.note, context.stop)

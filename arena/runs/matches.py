@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from arena.bots.manifest import checked_name
-from arena.bots.parameters import split
+from arena.bots.resolve import resolve
 from arena.bots.runtime.endpoint import Endpoint
 from arena.context import Context
 from arena.errors import InputError, suggest
@@ -12,7 +11,7 @@ from arena.results.forfeits import Forfeits, forfeits_in
 from arena.results.standings import side_of
 from arena.rules.presets import Rules
 from arena.runs import life_cycle
-from arena.runs.entrants import enter, find_players
+from arena.runs.entrants import enter, find_entrants
 from arena.runs.machines import Machines
 from arena.runs.scheduling.pairings import head_to_head
 from arena.settings import Dealing, Settings
@@ -59,13 +58,18 @@ def play_match(
 ) -> MatchResult:
     """`attach` names the one of the two that will be started by hand, and call `endpoint`."""
     texts = [first, second]
-    attached = None if attach is None else _place_of(attach, texts, settings)
-    attached_name = "" if attached is None else _name_of(texts.pop(attached))
+    attached = None
+    if attach is not None:
+        place = _place_of(attach, texts, settings)
+        with context.store() as store:
+            attached = resolve(store, texts.pop(place)).attached_name()
     machines = Machines(context, settings, endpoint)
-    entered = enter(context, machines, lambda store, folder: find_players(context, store, texts, folder), ladder=False)
+    entered = enter(
+        context, machines, lambda store, folder: find_entrants(context, store, texts, folder), as_entry=False
+    )
     if attached is not None:
         with context.store() as store:
-            entered.bots.insert(attached, versions.snapshot(store, attached_name, ""))
+            entered.bots.insert(place, versions.snapshot(store, attached, ""))
         settings = replace(settings, deals=Dealing.INDEPENDENT)  # Nothing can make it forget a deal.
     terms = life_cycle.terms_for(Kind.MATCH, settings, entered.conditions)
     with life_cycle.begin(context, terms, [head_to_head(*entered.bots)]) as (store, begun):
@@ -91,10 +95,3 @@ def _place_of(attach: str, texts: list[str], settings: Settings) -> int:
         if attach in spellings:
             return spellings.index(attach)
     raise InputError(f"--attach must name one of the two bots, {' or '.join(texts)}.{suggest(attach, texts)}")
-
-
-def _name_of(text: str) -> str:
-    """An attached bot need not exist here, so its name is all there is to it."""
-    if split(text)[1]:
-        raise InputError("An attached bot takes no values. Set its ARENA_PARAM_ variables where you start it.")
-    return checked_name(Path(text).resolve().name if "/" in text or text == "." else text.partition("@")[0])

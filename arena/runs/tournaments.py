@@ -8,6 +8,7 @@ from pathlib import Path
 from arena.bots import registry
 from arena.bots.intake import Submission
 from arena.bots.registry import Entrant
+from arena.bots.resolve import resolve
 from arena.context import Context
 from arena.errors import InputError
 from arena.results.forfeits import Forfeits, forfeits_in
@@ -15,7 +16,7 @@ from arena.results.ratings.leaderboard import leaderboard
 from arena.results.ratings.table import Rating
 from arena.rules.presets import Rules
 from arena.runs import life_cycle
-from arena.runs.entrants import enter, find_players
+from arena.runs.entrants import enter, find_entrants
 from arena.runs.machines import Machines
 from arena.runs.scheduling.pairings import round_robin
 from arena.settings import Dealing, Settings
@@ -46,11 +47,11 @@ def play_tournament(
         if name is not None:
             tournaments.check_name(store, name)
         if texts:
-            return checked_field(store, find_players(context, store, texts, workspace))
-        return checked_field(store, [registry.find(store, one, workspace) for one in registry.active_names(store)])
+            return checked_field(store, find_entrants(context, store, texts, workspace))
+        return checked_field(store, [resolve(store, one).entrant(workspace) for one in registry.active_names(store)])
 
     machines = Machines(context, settings)
-    entered = enter(context, machines, find, ladder=True, needed=0 if settings.keep_going else None)
+    entered = enter(context, machines, find, as_entry=True, needed=0 if settings.keep_going else None)
     terms = life_cycle.terms_for(Kind.TOURNAMENT, settings, entered.conditions, name)
     with life_cycle.begin(context, terms, round_robin(entered.bots)) as (store, begun):
         return tournament_result(store, life_cycle.play(context, store, begun, machines), entered.left_out)
@@ -64,7 +65,7 @@ def checked_field(store: Store, bots: list[Entrant]) -> list[Entrant]:
                 " Leave it out, or use `arena disqualify --undo`."
             )
         if isinstance(bot, Submission):
-            registry.check_ladder_name(store, bot)
+            registry.check_entry_name(store, bot)
         elif not bot.number:
             raise InputError(f"{bot.name} has only played as a snapshot. Give its path, or `arena submit` it.")
     for first, second in combinations(bots, 2):
@@ -104,14 +105,14 @@ def play_gauntlet(
     def find(store: Store, workspace: Path) -> list[Entrant]:
         if name is not None:
             tournaments.check_name(store, name)
-        late, *others = find_players(context, store, [text, *opponents], workspace)
+        late, *others = find_entrants(context, store, [text, *opponents], workspace)
         if not opponents:
             names = [one for one in registry.active_names(store) if one != late.name or late.values]
-            others = [registry.find(store, one, workspace) for one in names]
+            others = [resolve(store, one).entrant(workspace) for one in names]
         return checked_field(store, [late, *(bot for bot in others if not same_bot(bot, late))])
 
     machines = Machines(context, settings)
-    entered = enter(context, machines, find, ladder=True, needed=1 if settings.keep_going else None)
+    entered = enter(context, machines, find, as_entry=True, needed=1 if settings.keep_going else None)
     settings, extends = _like_the_round_robin(context, settings)
     terms = replace(life_cycle.terms_for(Kind.GAUNTLET, settings, entered.conditions, name), extends=extends)
     with life_cycle.begin(context, terms, round_robin(entered.bots, gauntlet=entered.bots[0])) as (store, begun):

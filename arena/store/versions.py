@@ -19,7 +19,7 @@ class Version:
     id: int
     name: str
     number: int
-    """0 for a snapshot, which is not on the ladder."""
+    """0 for a snapshot, which was never submitted."""
     digest: str
     """The content hash; empty for a bot attached by hand."""
     house: bool
@@ -72,7 +72,7 @@ def title(name: str, number: int, digest: str) -> str:
 
 
 @dataclass(frozen=True)
-class LadderBot:
+class Entry:
     version: Version
     """The one that plays for its team."""
     retired: bool
@@ -133,12 +133,12 @@ def history(store: Store, name: str) -> list[Version]:
 
 
 def current(store: Store, name: str) -> Version | None:
-    """Of a name's versions on the ladder, the one that plays for its team, or else the newest."""
+    """Of a name's submitted versions, the one that plays for its team, or else the newest."""
     clause = "WHERE v.name = ? AND number > 0 AND base IS NULL ORDER BY v.id = entry DESC, number DESC LIMIT 1"
     return next(iter(_select(store, clause, name)), None) if name.isprintable() else None
 
 
-def ladder_names(store: Store) -> list[str]:
+def submitted_names(store: Store) -> list[str]:
     """Those that teams have since given up too."""
     return [name for (name,) in store.rows("SELECT name FROM versions WHERE number = 1 AND base IS NULL")]
 
@@ -147,11 +147,11 @@ def all_names(store: Store) -> list[str]:
     return [name for (name,) in store.rows("SELECT DISTINCT name FROM versions WHERE base IS NULL ORDER BY name")]
 
 
-def ladder(store: Store) -> list[LadderBot]:
+def entries(store: Store) -> list[Entry]:
     """Each team's entry, by name. Those of disqualified teams are among them."""
     retired = {name for (name,) in store.rows("SELECT name FROM retired")}
-    entries = _select(store, "WHERE v.id IN (SELECT entry FROM teams) ORDER BY v.name")
-    return [LadderBot(version, version.name in retired) for version in entries]
+    found = _select(store, "WHERE v.id IN (SELECT entry FROM teams) ORDER BY v.name")
+    return [Entry(version, version.name in retired) for version in found]
 
 
 def in_use(store: Store, digest: str) -> bool:

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from arena.bots import registry
+from arena.bots.resolve import resolve
 from arena.errors import InputError
 from arena.home import Home
 from arena.store import versions
@@ -120,16 +121,16 @@ def test_a_bot_on_a_command_line_is_resolved_to_its_versions(tmp_path, monkeypat
     write(tmp_path / "al", BOT)
     write(tmp_path / "al@school.zip", zipped(BOT))
     with Store(Home(tmp_path / "home"), create=True) as store:
-        tried = registry.admit(store, registry.find(store, "al", tmp_path), ladder=False)
+        tried = registry.admit(store, resolve(store, "al").entrant(tmp_path), as_entry=False)
         other = versions.snapshot(store, "al", "other")
-        assert registry.versions_meant(store, "./al", tmp_path) == [tried]
+        assert resolve(store, "./al").stored_versions() == [tried]
         with pytest.raises(InputError, match="only a snapshot"):
-            registry.ladder_name(store, "al")
+            resolve(store, "al").entry_name()
         first, second = (versions.submit(store, "al", digest) for digest in "12")
-        assert registry.versions_meant(store, "al@0", tmp_path) == [tried, other]
-        assert registry.versions_meant(store, "al", tmp_path) == [tried, other, first, second]
-        assert registry.versions_meant(store, "simple", tmp_path) == []
-        assert registry.find(store, "al@school.zip", tmp_path).name == "al_school"
-        assert registry.ladder_name(store, "al@2") == registry.ladder_name(store, "al/") == "al"
+        assert resolve(store, "al@0").stored_versions() == [tried, other]
+        assert resolve(store, "al").stored_versions() == [tried, other, first, second]
+        assert resolve(store, "simple").stored_versions() == []
+        assert resolve(store, "al@school.zip").entrant(tmp_path).name == "al_school"
+        assert resolve(store, "al@2").entry_name() == resolve(store, "al/").entry_name() == "al"
         with pytest.raises(InputError, match="has been replaced"):
-            registry.ladder_name(store, "al@1")
+            resolve(store, "al@1").entry_name()

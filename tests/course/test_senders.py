@@ -49,7 +49,7 @@ class Course:
         return found
 
     def entries(self):
-        return {bot.version.team_name: bot.version.label for bot in versions.ladder(self.store)}
+        return {bot.version.team_name: bot.version.label for bot in versions.entries(self.store)}
 
 
 @pytest.fixture

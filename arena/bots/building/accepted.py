@@ -28,7 +28,7 @@ def build_entries(
     conditions: Conditions,
     note: Note,
     *,
-    ladder: bool = False,
+    as_entry: bool = False,
     for_cluster: bool = False,
     stop: Event | None = None,
 ) -> BuildCache:
@@ -50,7 +50,7 @@ def build_entries(
             if not may_build:
                 continue
             try:
-                _built(store, cache, entry, conditions, note, ladder, stop)
+                _built(store, cache, entry, conditions, note, as_entry, stop)
             except BuildError as error:
                 if not (for_cluster and error.for_want_of_a_tool):
                     raise
@@ -77,39 +77,66 @@ def accept(store: Store, version: Version, built: BuiltBot, conditions: Conditio
 
 
 def keep_build(store: Store, version: Version, conditions: Conditions) -> None:
-    """Make the build that `build_entries` made of a folder the own build of the version that it has become."""
+    """Record, for a folder that has just become a version, the build that `build_entries` made of it."""
     if not version.build and not version.house:
         built = BuildCache(store.home.root).finished(version, conditions)
         if built:
             _record(store, versions.get(store, version.base or version.id), built)
 
 
-def owner_of(store: Store, entry: Entrant, *, ladder: bool = False, team: int | None = None) -> str | None:
-    """The name of the team whose build cache an entry uses. `ladder` and `team` are as for `registry.admit`."""
+def owner_of(store: Store, entry: Entrant, *, as_entry: bool = False, team: int | None = None) -> str | None:
+    """The name of the team whose build cache an entry uses. `as_entry` and `team` are as for `registry.admit`."""
     if not isinstance(entry, Submission):
         return entry.team_name
-    if entry.house or not ladder:
+    if entry.house or not as_entry:
         return None
     found = teams.get(store, team) if team else teams.owner(store, entry.name)
     return found.name if found else None
 
 
 def _built(
-    store: Store, cache: BuildCache, bot: Entrant, conditions: Conditions, note: Note, ladder: bool, stop: Event | None
+    store: Store,
+    cache: BuildCache,
+    bot: Entrant,
+    conditions: Conditions,
+    note: Note,
+    as_entry: bool,
+    stop: Event | None,
 ) -> BuiltBot:
-    if version := _stored_as(store, bot, ladder):
+    if version := _stored_as(store, bot, as_entry):
         return _VersionBuild(store, cache, version, conditions, note, stop).ready(bot.values)
-    owner = owner_of(store, bot, ladder=ladder)
+    return first_build(store, cache, bot, conditions, note, owner=owner_of(store, bot, as_entry=as_entry), stop=stop)
+
+
+def first_build(
+    store: Store,
+    cache: BuildCache,
+    bot: Entrant,
+    conditions: Conditions,
+    note: Note,
+    *,
+    owner: str | None,
+    stop: Event | None,
+    on_output: Callable[[str], None] | None = None,
+) -> BuiltBot:
+    """Build frozen content that is not yet a version, unless that has been done. Raises BuildError."""
     if cache.needs_building(bot.digest, bot.name, conditions, owner=owner):
         note(f"Building {bot.name}...")
-    return cache.program(bot.digest, bot.name, conditions, owner=owner, values=bot.values, stop=stop)
+        # An earlier version of this content may have had its build in the same folder, and would now play this one.
+        folder = cache.first_build_folder(bot.digest, bot.name, conditions, owner=owner)
+        for version in versions.with_content(store, bot.digest):
+            if version.checked and version.build == folder.name:
+                builds.set_checked(store, version.id, _NOT_SINCE_REBUILT)
+    return cache.program(
+        bot.digest, bot.name, conditions, owner=owner, values=bot.values, stop=stop, on_output=on_output
+    )
 
 
-def _stored_as(store: Store, bot: Entrant, ladder: bool) -> Version | None:
+def _stored_as(store: Store, bot: Entrant, as_entry: bool) -> Version | None:
     """The version whose build this bot plays, as it stands now. A folder that has not changed since is that version."""
     if isinstance(bot, Version):
         return versions.get(store, bot.base or bot.id)
-    candidates = [versions.current(store, bot.name)] if ladder else versions.history(store, bot.name)[::-1]
+    candidates = [versions.current(store, bot.name)] if as_entry else versions.history(store, bot.name)[::-1]
     return next((version for version in candidates if version and version.digest == bot.digest), None)
 
 
@@ -133,7 +160,8 @@ class _VersionBuild:
         is_new = built is None
         if built is None:
             built = self._build(values)
-        if version.checked and (is_new or version.checked != _surroundings(built, self._conditions)):
+        is_unknown = built.is_build and not version.build  # Nothing says that this is the build that was accepted.
+        if version.checked and (is_new or is_unknown or version.checked != _surroundings(built, self._conditions)):
             failure = self._check(built)
             if failure and built.is_build and not is_new:  # It may hold paths that were true only where it was made.
                 built = self._build(values, replacing=built)

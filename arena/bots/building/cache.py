@@ -10,7 +10,7 @@ from threading import Event
 
 from arena.bots import parameters
 from arena.bots.building import folders, integrity
-from arena.bots.building.file_lock import FileLock
+from arena.files import FileLock
 from arena.bots.building.integrity import Seal
 from arena.bots.manifest import read_manifest
 from arena.bots.needs import Needs
@@ -166,7 +166,11 @@ class BuildCache:
     def needs_building(self, digest: str, name: str, conditions: Conditions, *, owner: str | None = None) -> bool:
         if not self.has_source(digest) or not _has_build(self.source(digest)):
             return False
-        return integrity.check_build(self._trial_folder(digest, self._owners_cache(name, owner), conditions)) is None
+        return integrity.check_build(self.first_build_folder(digest, name, conditions, owner=owner)) is None
+
+    def first_build_folder(self, digest: str, name: str, conditions: Conditions, *, owner: str | None = None) -> Path:
+        """Where `program` builds."""
+        return self._trial_folder(digest, self._owners_cache(name, owner), conditions)
 
     def discard(self, store: Store, digest: str) -> bool:
         """Remove content unless a version has it. False if another command is using it, so that it must stay."""

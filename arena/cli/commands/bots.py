@@ -18,7 +18,7 @@ from arena.settings import Settings
 from arena.text import one_line
 
 if TYPE_CHECKING:
-    from arena.runs.checks import CheckStep
+    from arena.bots.checks.checklist import CheckStep
 
 
 _COLOURS = {"ok": "green", "skipped": "yellow", "FAILED": "red"}
@@ -30,13 +30,14 @@ def check(
     settings: Settings,
     path: Annotated[str, typer.Argument(metavar="PATH", help="A bot's folder, archive or file, or a stored bot.")],
 ) -> None:
-    """Build a bot and take it through every kind of decision. Nothing joins the ladder."""
-    from arena.runs import checks
+    """Build a bot and take it through every kind of decision. Nothing is submitted."""
+    from arena.bots.checks.checklist import check_program
+    from arena.runs.entrants import make_ready
 
-    bot = checks.prepare(context, path, settings)
+    bot = make_ready(context, path, settings, prefer_folder=True)  # Whoever checks `mybot` has just edited that folder.
     under = f" under {one_line(settings.rules.name)} rules" if settings.rules else ""
     say(f"Checking {bot.label}{under}, {'sandboxed' if bot.conditions.sandboxed else 'with no sandbox'}.\n")
-    report = checks.check(bot, settings, _print_step)
+    report = check_program(bot.built, bot.conditions, _print_step, settings.rules)
     if report.details:
         say(f"\n{report.details}")
     say(f"\n{bot.label} {report.summary}.")
@@ -79,11 +80,12 @@ def submit(
     ] = None,
     form: FormatOption = Format.table,
 ) -> None:
-    """Build and check bots, and put each on the ladder as a frozen version. Exits 1 if any fails."""
-    from arena.course import submissions
+    """Build and check bots, and freeze each as a version. Exits 1 if any fails."""
+    from arena.bots.submit import SubmitStatus
+    from arena.course.submissions import submit_paths
 
     results = []
-    for result in submissions.submit(context, paths, settings, name=name, whole_class=whole_class, team=team, due=due):
+    for result in submit_paths(context, paths, settings, name=name, whole_class=whole_class, team=team, due=due):
         results.append(result)
         if form is Format.table:
             say(f"{result.status:<10}{one_line(result.summary, 2000)}")
@@ -95,14 +97,22 @@ def submit(
     counts = Counter(result.status for result in results)
     if whole_class or len(paths) > 1:
         for heading, names in (
-            ("Sent nothing", [result.team for result in results if result.status == "missing"]),
+            ("Sent nothing", [result.team for result in results if result.status == SubmitStatus.MISSING]),
             ("Unknown", [result.bot for result in results if result.unknown]),
-            ("Late", [result.team or result.bot for result in results if result.late and result.status != "skipped"]),
+            (
+                "Late",
+                [
+                    result.team or result.bot
+                    for result in results
+                    if result.late and result.status != SubmitStatus.SKIPPED
+                ],
+            ),
         ):
             if names:
                 note(f"{heading}: {'; '.join(map(str, dict.fromkeys(names)))}.")
-        note(", ".join(f"{counts[status]} {status}" for status in ("accepted", "unchanged", "failed")) + ".")
-    if counts["failed"]:
+        tried = (SubmitStatus.ACCEPTED, SubmitStatus.UNCHANGED, SubmitStatus.FAILED)
+        note(", ".join(f"{counts[status]} {status}" for status in tried) + ".")
+    if counts[SubmitStatus.FAILED]:
         raise typer.Exit(1)
 
 

@@ -10,11 +10,12 @@ from uuid import uuid4
 from arena.bots import parameters, registry
 from arena.bots.parameters import Parameters, Value
 from arena.bots.registry import Entrant
+from arena.bots.resolve import resolve
 from arena.context import Context
 from arena.errors import ArenaError, InputError
 from arena.results.forfeits import forfeits_in
 from arena.runs import life_cycle
-from arena.runs.entrants import check_opponents, enter, find_players
+from arena.runs.entrants import check_opponents, enter, find_entrants
 from arena.runs.machines import Machines
 from arena.runs.tuning import sampler
 from arena.runs.tuning.search import Search, searched
@@ -70,7 +71,8 @@ def tune(context: Context, text: str, against: Sequence[str], settings: Settings
     round_games = 2 * max(1, len(against))
     pairs = settings.value("max_games") // round_games
     with context.store() as store:
-        plain, held = registry.split_values(store, text)
+        meaning = resolve(store, text)
+    plain, held = meaning.text, meaning.values
 
     def trials_for(declared: Parameters) -> int:
         if (most := sampler.combinations(searched(declared, held))) < 2:
@@ -82,12 +84,12 @@ def tune(context: Context, text: str, against: Sequence[str], settings: Settings
         return count
 
     def find(store: Store, workspace: Path) -> list[Entrant]:
-        bot, *opponents = find_players(context, store, [text, *against], workspace)
+        bot, *opponents = find_entrants(context, store, [text, *against], workspace)
         trials_for(registry.parameters_of(store, bot))
         check_opponents(opponents)
         return [bot, *(opponents or [bot])]
 
-    entered = enter(context, Machines(context, settings), find, ladder=False)
+    entered = enter(context, Machines(context, settings), find, as_entry=False)
     context.raise_if_stopped()
     bot, *opponents = entered.bots
     terms = life_cycle.terms_for(Kind.TUNING, settings, entered.conditions)

@@ -37,7 +37,7 @@ class LeaderboardPage:
     pools: dict[int, str]
     default: bool
     """Whether bots' pages open on this pool."""
-    banners: list[tuple[Tournament, str]]
+    banners: list[tuple[Tournament, RunState]]
     """Unfinished tournaments, each with its status."""
     rows: list[LeaderboardRow]
     games: int
@@ -50,7 +50,7 @@ class LeaderboardPage:
 
 @dataclass(frozen=True)
 class NoRatingsPage:
-    banners: list[tuple[Tournament, str]]
+    banners: list[tuple[Tournament, RunState]]
     unrated: bool
 
 
@@ -90,7 +90,7 @@ def page(site: Site, pool: int | None = None) -> LeaderboardPage | NoRatingsPage
     )
 
 
-def banners(site: Site, pool: int | None) -> list[tuple[Tournament, str]]:
+def banners(site: Site, pool: int | None) -> list[tuple[Tournament, RunState]]:
     """Rated tournaments that are running, and the newest if it was interrupted. Each has its status."""
     unfinished = site.shown(browse.unfinished(site.store, _UNFINISHED_READ))
     played = [(one, tournaments.status(site.store, one)) for one in unfinished if one.kind in tournaments.RATED_KINDS]

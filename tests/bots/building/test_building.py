@@ -2,10 +2,10 @@
 
 import pytest
 
-from arena.bots import registry
 from arena.bots.building.accepted import build_entries
 from arena.bots.building.builder import BuildError
 from arena.bots.building.cache import BuildCache
+from arena.bots.resolve import resolve
 from arena.bots.runtime import sandbox
 from arena.home import Home
 from arena.referee.conditions import Conditions
@@ -23,7 +23,7 @@ def build(tmp_path):
             (folder / "bot.toml").write_text(f'run = "./bot"\nbuild = "{command}"\n')
         (tmp_path / "workspace").mkdir()
         with Store(Home(tmp_path / "home"), create=True) as store:
-            bots = [registry.find(store, str(folder), tmp_path / "workspace") for folder in folders]
+            bots = [resolve(store, str(folder)).entrant(tmp_path / "workspace") for folder in folders]
             build_entries(store, bots, Conditions(sandboxed=sandboxed), told.append, for_cluster=for_cluster)
             return "\n".join(told), [BuildCache(store.home.root).source(bot.digest).is_dir() for bot in bots]
 
