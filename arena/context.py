@@ -1,4 +1,4 @@
-"""What every use case is given: the home, a way to be stopped, and where to send the updates that are defined here."""
+"""What every use case is given: the home, a way to be stopped, and where to send updates on its progress."""
 
 import logging
 from collections.abc import Callable
@@ -9,6 +9,12 @@ from typing import TYPE_CHECKING
 from arena.errors import NoStoreError, StoppedError
 from arena.home import Home
 from arena.store.database import Store
+
+if TYPE_CHECKING:
+    from arena.runs.playing.local import IdleWorkers
+
+_log = logging.getLogger(__name__)
+logging.getLogger("arena").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -27,9 +33,9 @@ class Progress:
     planned: int
     """For a comparison or a tuning, the most that it may play."""
     seconds_left: float | None
-    """None until the pace is known, and in those."""
+    """None until the pace is known, and always for a comparison or a tuning."""
     detail: str | None = None
-    """In those, how it stands."""
+    """How a comparison or a tuning stands."""
 
 
 @dataclass(frozen=True)
@@ -62,13 +68,6 @@ class CheckEnded:
 
 
 Update = BuildPrinted | CheckEnded | Note | Progress | PlayBegan | PlayEnded | GameRead
-
-
-if TYPE_CHECKING:
-    from arena.runs.playing.local import IdleWorkers
-
-_log = logging.getLogger(__name__)
-logging.getLogger("arena").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.home import Home
-from arena.settings import settings_for
+from arena.settings import SETTINGS, Settings, settings_for
 from arena.store import tournaments
 from arena.store.database import Store
 
@@ -61,3 +61,10 @@ def test_a_flag_wins_even_when_it_is_the_usual_value(read):
 def test_a_mistake_names_the_file_and_the_cure(read, text, message):
     with pytest.raises(InputError, match=rf"contest\.toml: .*{message}"):
         read(text)
+
+
+@pytest.mark.parametrize("name", [name for name, setting in SETTINGS.items() if setting.default is not None])
+def test_a_default_as_it_is_shown_can_be_typed_and_means_the_default(name):
+    setting = SETTINGS[name]
+    typed = {"off": "false"}.get(setting.shown_default, setting.shown_default.replace(",", ""))
+    assert Settings.of({name: typed}).value(name) == Settings().value(name) == setting.default

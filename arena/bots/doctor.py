@@ -117,7 +117,7 @@ def _kits() -> list[Check]:
 def _kit(language: str, findings: list[toolchains.Finding]) -> Check:
     if missing := [finding for finding in findings if finding.problem]:
         absent = [finding.tool.title for finding in missing if finding.problem == toolchains.ABSENT]
-        faulty = [f"{one.tool.title} {one.problem}" for one in missing if one.problem != toolchains.ABSENT]
+        faulty = [f"{lack.tool.title} {lack.problem}" for lack in missing if lack.problem != toolchains.ABSENT]
         detail = "; ".join([f"needs {', '.join(absent)}", *faulty] if absent else faulty)
         return Check("kit", language, False, detail, toolchains.cure(missing))
     versions = [f"{finding.tool.title} {finding.version or ''}".strip().removeprefix("a ") for finding in findings]

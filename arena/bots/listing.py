@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 from arena.bots import registry
@@ -16,12 +17,20 @@ from arena.store.tournaments import Named
 from arena.store.versions import Version
 
 
+class BotStatus(StrEnum):
+    ACTIVE = "active"
+    RETIRED = "retired"
+    DISQUALIFIED = "disqualified"
+    REPLACED = "replaced"
+    SNAPSHOT = "snapshot"
+    VARIANT = "variant"
+
+
 @dataclass(frozen=True)
 class BotRow:
     bot: str
     version: int
-    status: str
-    """`active`, `retired`, `disqualified`, `replaced`, `snapshot`, or `variant` for a version with other values."""
+    status: BotStatus
     house: bool
     content_hash: str | None
     games: int
@@ -45,15 +54,33 @@ def list_bots(context: Context, *, all_versions: bool = False) -> list[BotRow]:
         newest = [_newest(store, name, Path(workspace)) for name in registry.entry_names(store)]
         shown = {*newest, *(versions.by_id(store).values() if all_versions else ())}
         retired, games = participation.retired_names(store), participation.games_played(store)
-    rows = []
-    for one in sorted(shown, key=lambda one: (one.name.casefold(), one.name, one.number, one.id)):
-        status = "variant" if one.base else "replaced" if one.number else "snapshot"
-        if one in newest:
-            status = "disqualified" if one.disqualified else "retired" if one.name in retired else "active"
-        played, submitted = games.get(one.id, 0), one.created_at or None
-        origin = None if one.house else one.team_name, one.source or None, one.title
-        rows.append(BotRow(one.name, one.number, status, one.house, one.digest or None, played, submitted, *origin))
-    return rows
+    return [
+        BotRow(
+            bot=version.name,
+            version=version.number,
+            status=_status(version, version in newest, version.name in retired),
+            house=version.house,
+            content_hash=version.digest or None,
+            games=games.get(version.id, 0),
+            submitted=version.created_at or None,
+            team=None if version.house else version.team_name,
+            source=version.source or None,
+            title=version.title,
+        )
+        for version in sorted(
+            shown, key=lambda version: (version.name.casefold(), version.name, version.number, version.id)
+        )
+    ]
+
+
+def _status(version: Version, is_newest: bool, is_retired: bool) -> BotStatus:
+    if is_newest:
+        if version.disqualified:
+            return BotStatus.DISQUALIFIED
+        return BotStatus.RETIRED if is_retired else BotStatus.ACTIVE
+    if version.base:
+        return BotStatus.VARIANT
+    return BotStatus.REPLACED if version.number else BotStatus.SNAPSHOT
 
 
 def _newest(store: Store, name: str, workspace: Path) -> Version:
@@ -73,7 +100,8 @@ def retire(context: Context, texts: Sequence[str], *, undo: bool = False) -> dic
         before = participation.retired_names(store)
         for name in dict.fromkeys(names):
             versions.set_retired(store, name, not undo)
-            if (name in before) == undo:
+            is_a_change = name in before if undo else name not in before
+            if is_a_change:
                 team = current.team if (current := versions.current(store, name)) else None
                 audit.add(store, AuditEntry(AuditAction.UNDO_RETIRE if undo else AuditAction.RETIRE, team, name))
     return {name: name in before for name in names}
@@ -86,16 +114,16 @@ def logs(context: Context, text: str, tournament: Named = None) -> list[BotLog]:
         entered = {version: participation.tournaments_of(store, version.id) for version in meant}
         played = sorted({number for numbers in entered.values() for number in numbers})
         chosen = tournaments.named(store, tournament) or tournaments.named(store, played[-1:])
-    if missed := [one for one in chosen if one.id not in played]:
+    if missed := [run for run in chosen if run.id not in played]:
         cure = f" It played in: {', '.join(map(str, played[-10:]))}." if played else ""
         raise InputError(f"{text} did not play in {missed[0].title}.{cure}")
     return [
         BotLog(
-            f"{one.label} ({one.digest[:12] or 'attached'}) in {where.title}",
-            store.home.log(where.id, one.id),
-            not one.digest,
+            f"{version.label} ({version.digest[:12] or 'attached'}) in {where.title}",
+            store.home.log(where.id, version.id),
+            not version.digest,
         )
         for where in chosen
-        for one in entered
-        if where.id in entered[one]
+        for version in entered
+        if where.id in entered[version]
     ]

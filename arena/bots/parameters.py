@@ -35,8 +35,8 @@ class Parameter:
     def read(self, text: str) -> Value:
         """A value as someone typed it."""
         if self.choices:
-            same = [one for one in self.choices if _spelt(one) == text] or [
-                one for one in self.choices if _folded(_spelt(one)) == _folded(text) or _number(text) == one
+            same = [choice for choice in self.choices if _spelt(choice) == text] or [
+                choice for choice in self.choices if _folded(_spelt(choice)) == _folded(text) or _number(text) == choice
             ]
             if len(same) == 1:
                 return same[0]
@@ -85,7 +85,7 @@ def _parameter(name: str, entry: Any) -> Parameter:
             raise ValueError("is a choice, so it takes no min, max or log.")
         return _choice(name, default, entry.get("choices", [False, True]))
     low, high, log = entry.get("min"), entry.get("max"), entry.get("log", False)
-    if any(isinstance(one, int | float) and abs(one) > _LARGEST for one in (default, low, high)):
+    if any(isinstance(bound, int | float) and abs(bound) > _LARGEST for bound in (default, low, high)):
         raise ValueError("has too wide a range. Keep default, min and max between -9e15 and 9e15.")
     if not (_is_number(default) and _is_number(low) and _is_number(high)):
         raise ValueError(f"needs choices, or numbers without quotes for default, min and max, as in {_EXAMPLE}")
@@ -93,7 +93,7 @@ def _parameter(name: str, entry: Any) -> Parameter:
         raise ValueError(f"needs min <= default <= max, but those are {low}, {default} and {high}.")
     if not isinstance(log, bool) or (log and low <= 0):
         raise ValueError("can have log = true only with a min above 0.")
-    kind = int if all(isinstance(one, int) for one in (default, low, high)) else float
+    kind = int if all(isinstance(bound, int) for bound in (default, low, high)) else float
     return Parameter(name, kind(default), (), kind(low), kind(high), log)
 
 
@@ -144,7 +144,7 @@ def split(text: str) -> tuple[str, str]:
 
 def given(parameters: Parameters, text: str) -> dict[str, Value]:
     """The values in a text such as `knock=7,style=bold`."""
-    known, values = {_key(one.name): one for one in parameters}, {}
+    known, values = {_key(parameter.name): parameter for parameter in parameters}, {}
     for part in filter(str.strip, text.split(",")):
         name, equals, value = map(str.strip, part.partition("="))
         if not parameters:
@@ -152,7 +152,7 @@ def given(parameters: Parameters, text: str) -> dict[str, Value]:
         if not equals:
             raise InputError(f"'{one_line(part, 60)}' is not NAME=VALUE. Write values as in knock=7,risk=0.5")
         if (parameter := known.get(_key(name))) is None:
-            names = [one.name for one in parameters]
+            names = [parameter.name for parameter in parameters]
             cure = suggest(name, names) or f" Its parameters: {', '.join(names)}."
             raise InputError(f"It has no parameter '{one_line(name, 60)}'.{cure}")
         if parameter.name in values:
@@ -162,16 +162,18 @@ def given(parameters: Parameters, text: str) -> dict[str, Value]:
 
 
 def with_defaults(parameters: Parameters, text: str) -> dict[str, Value]:
-    return {one.name: one.default for one in parameters} | given(parameters, text)
+    return {parameter.name: parameter.default for parameter in parameters} | given(parameters, text)
 
 
 def written(parameters: Parameters, values: Mapping[str, Value]) -> str:
     """The one spelling of these values: in order of name, and without those that are the default."""
-    changed = [one.name for one in parameters if values.get(one.name, one.default) != one.default]
+    changed = [
+        parameter.name for parameter in parameters if values.get(parameter.name, parameter.default) != parameter.default
+    ]
     return ",".join(f"{name}={_spelt(values[name])}" for name in changed)
 
 
 def variables(parameters: Parameters, text: str) -> dict[str, str]:
     """What the bot finds in its environment: every parameter, given or not."""
     values = with_defaults(parameters, text)
-    return {one.variable: _spelt(values[one.name]) for one in parameters}
+    return {parameter.variable: _spelt(values[parameter.name]) for parameter in parameters}

@@ -29,7 +29,7 @@ def check_may_run(bots: Iterable[Bot], conditions: Conditions, why: str | None =
     if not sent or conditions.filtered or conditions.sandbox_waived:
         return
     why = why or sandbox.problem() or sandbox.filter_problem() or "this run began without them"
-    who = f"{sent[0]} and {len(sent) - 1} more count" if sent[1:] else f"{sent[0]} counts"
+    who = f"{sent[0]} and {len(sent) - 1} more count" if len(sent) > 1 else f"{sent[0]} counts"
     raise UnprotectedError(
         f"{who} as someone else's code, having come in an archive, in a download or for a team. That runs only in the"
         f" sandbox with its filter, but {why}. None of it was run.\n"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from arena.bots.intake.senders import Sender
+from arena.bots.intake.platforms import Sender
 from arena.course.class_list import letters
 from arena.store.students import Student
 from arena.store.teams import name_key

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.bots.intake.senders import Sender
+from arena.bots.intake.platforms import Sender
 from arena.context import Context
 from arena.course import class_list
 from arena.course.class_list import ListedStudent
@@ -54,19 +54,23 @@ def roster(context: Context, path: Path | None = None) -> list[RosterRow]:
 
 def _grouped(listed: Sequence[ListedStudent]) -> _Groups:
     """By team name. A student with no group is a team, told from any namesake by an id."""
-    spelling = {name_key(one.group): one.group for one in reversed(listed) if one.group}
-    uses = Counter([*spelling, *(name_key(one.name) for one in listed if not one.group)])
+    spelling = {name_key(student.group): student.group for student in reversed(listed) if student.group}
+    uses = Counter([*spelling, *(name_key(student.name) for student in listed if not student.group)])
     groups: _Groups = defaultdict(list)
-    for one in listed:
-        alone = one.name if uses[name_key(one.name)] == 1 else f"{one.name} {' '.join(one.ids.values()) or '(alone)'}"
-        groups[spelling[name_key(one.group)] if one.group else alone].append(one)
+    for student in listed:
+        alone = (
+            student.name
+            if uses[name_key(student.name)] == 1
+            else f"{student.name} {' '.join(student.ids.values()) or '(alone)'}"
+        )
+        groups[spelling[name_key(student.group)] if student.group else alone].append(student)
     return groups
 
 
 def _replace(store: Store, groups: _Groups, source: str) -> list[str]:
     """A team that is already here keeps its bots and its games, under the name that the list gives it."""
     earlier, said, team_of = _earlier_teams(store, groups), [], {}
-    listed = [one for members in groups.values() for one in members]
+    listed = [student for members in groups.values() for student in members]
     for name, found in earlier.items():
         team, *others = found or [teams.add(store, name)]
         team_of[name] = team.id
@@ -78,11 +82,13 @@ def _replace(store: Store, groups: _Groups, source: str) -> list[str]:
             audit.add(store, AuditEntry(AuditAction.MERGE, team.id, text=said[-1]))
         if team.name == name and team.entry:  # A newcomer's bot does not displace the team's own.
             teams.set_entry(store, team.id, team.entry)
-        if others and (reason := next((one.disqualified for one in found if one.disqualified), None)):
+        if others and (reason := next((part.disqualified for part in found if part.disqualified), None)):
             corrections.set_disqualified(store, team.id, reason)
             fold.refresh_all(store)
             said.append(f"Team {name} is disqualified, as a part of it was ({reason}).")
-    students.replace(store, [Student(one.name, one.ids, team_of[name]) for name in groups for one in groups[name]])
+    students.replace(
+        store, [Student(student.name, student.ids, team_of[name]) for name in groups for student in groups[name]]
+    )
     summary = f"{plural(len(listed), 'student')} in {plural(len(groups), 'team')}."
     audit.add(store, AuditEntry(AuditAction.ROSTER, text=summary, source=source))
     said += _doubts(groups)
@@ -94,7 +100,7 @@ def _replace(store: Store, groups: _Groups, source: str) -> list[str]:
 
 def _doubts(groups: _Groups) -> list[str]:
     """What may be a slip in the list."""
-    alone = [one.name for members in groups.values() for one in members if not one.group]
+    alone = [student.name for members in groups.values() for student in members if not student.group]
     if len(alone) == sum(map(len, groups.values())):
         return ["No column headed Team or Group gives any teams, so each student is a team alone."]
     spellings = defaultdict(list)
@@ -111,10 +117,12 @@ def _earlier_teams(store: Store, groups: _Groups) -> dict[str, list[Team]]:
     Failing those, one whose other people have left the class.
     """
     names = dict(enumerate(groups))
-    listed = [Student(one.name, one.ids, at) for at, name in names.items() for one in groups[name]]
+    listed = [Student(student.name, student.ids, at) for at, name in names.items() for student in groups[name]]
     directory, people = Directory(listed, names), defaultdict[int, list[Sender]](list)
     for student in students.every(store):
-        people[student.team] += [Sender(student.name, id=one) for one in list(student.ids.values()) or [""]]
+        people[student.team] += [
+            Sender(student.name, id=student_id) for student_id in list(student.ids.values()) or [""]
+        ]
     was_listed = set(people)
     for sender in students.senders(store):
         if sender.team not in was_listed:
@@ -125,7 +133,9 @@ def _earlier_teams(store: Store, groups: _Groups) -> dict[str, list[Team]]:
     for team in teams.every(store):
         if team.house:
             continue
-        matches = [directory.by_id(one) or directory.by_name(one) for one in people[team.id] or [Sender(team.name)]]
+        matches = [
+            directory.by_id(person) or directory.by_name(person) for person in people[team.id] or [Sender(team.name)]
+        ]
         now_in = set[int]().union(*matches)
         if name := by_key.get(name_key(team.name)):
             found[name].insert(0, team)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from arena.bots.intake import Submission
 from arena.bots.intake.batch import Arrival
-from arena.bots.intake.senders import Sender
+from arena.bots.intake.platforms import Sender
 from arena.course.matching import Directory
 from arena.errors import InputError
 from arena.store import students, teams, versions
@@ -24,14 +24,14 @@ def sender_of(known: KnownSender) -> Sender:
 
 
 def _platform_id(sender: Sender) -> str:
-    return (
-        f"{sender.platform}:{sender.id}" if sender.id else f"{sender.platform}#{sender.number}" if sender.number else ""
-    )
+    if sender.id:
+        return f"{sender.platform}:{sender.id}"
+    return f"{sender.platform}#{sender.number}" if sender.number else ""
 
 
 def teams_of(store: Store, arrivals: Sequence[Arrival]) -> list[Team | UnknownSenderError]:
     """For a class's submissions. It makes the teams that are new, and remembers each sender for the next time."""
-    senders = [one.sender or Sender(one.owner) for one in arrivals]
+    senders = [arrival.sender or Sender(arrival.owner) for arrival in arrivals]
     with store.writing():
         finder, found = _Finder(store, senders), list[Team | UnknownSenderError]()
         for arrival, sender in zip(arrivals, senders, strict=True):
@@ -71,12 +71,14 @@ class _Finder:
         """The team that this very id has sent for."""
         key = _platform_id(sender)
         return {
-            one.team for one in self._known if key and one.platform_id == key and (sender.id or _alike(one, sender))
+            known.team
+            for known in self._known
+            if key and known.platform_id == key and (sender.id or _alike(known, sender))
         }
 
     def likely(self, sender: Sender) -> set[int]:
         """The teams that someone of this name has sent for, less those who are known to be someone else."""
-        return {one.team for one in self._known if _alike(one, sender)} - self._of_namesakes(sender)
+        return {known.team for known in self._known if _alike(known, sender)} - self._of_namesakes(sender)
 
     def on_roster(self, sender: Sender) -> int:
         found = by_id = self.directory.by_id(sender)
@@ -104,41 +106,46 @@ class _Finder:
                 raise self._unsure(likely, sender)
             return self._only(likely, sender)
         now = students.senders(self._store)
-        if same := [one for one in now if _alike(one, sender) and one.platform_id == _platform_id(sender)]:
+        if same := [known for known in now if _alike(known, sender) and known.platform_id == _platform_id(sender)]:
             return same[0].team  # It has sent two things in this batch.
         name = arrival.owner or sender.name
-        taken = {one.team for one in now}
-        free = [
-            team for team in (teams.named(self._store, name), self._adopted(arrival)) if team and team.id not in taken
-        ]
+        taken = {known.team for known in now}
+        candidates = teams.named(self._store, name), self._team_with_same_bot(arrival)
+        free = [team for team in candidates if team and team.id not in taken]
         if not free:
             return teams.add(self._store, name, f"{sender.name} {sender.id or sender.number}".strip()).id
         if teams.named(self._store, name) is None:
             teams.rename(self._store, free[0].id, name)
         return free[0].id
 
-    def _adopted(self, arrival: Arrival) -> Team | None:
-        """A bot of this name from before its sender was known: out of an older store, or with this very content."""
+    def _team_with_same_bot(self, arrival: Arrival) -> Team | None:
+        """The team that has this very bot, by name and content, from before its sender was known."""
         team = teams.owner(self._store, arrival.name)
-        if team is None or any(name_key(one.name) == name_key(team.name) for one in self._batch):
+        if team is None or not isinstance(arrival.result, Submission):
+            return None
+        if any(name_key(sender.name) == name_key(team.name) for sender in self._batch):
             return None
         contents = {version.digest for version in versions.of_team(self._store, team.id)}
-        return (
-            team
-            if team.adopted or (isinstance(arrival.result, Submission) and arrival.result.digest in contents)
-            else None
-        )
+        return team if arrival.result.digest in contents else None
 
     def _namesakes(self, sender: Sender) -> list[Sender]:
-        return [one for one in self._batch if _alike(one, sender) and _platform_id(one) != _platform_id(sender)]
+        return [other for other in self._batch if _alike(other, sender) and _platform_id(other) != _platform_id(sender)]
 
     def _has_new_namesake(self, sender: Sender) -> bool:
-        return any(not (self.certain(one) or self.directory.by_id(one)) for one in self._namesakes(sender))
+        return any(
+            not (self.certain(namesake) or self.directory.by_id(namesake)) for namesake in self._namesakes(sender)
+        )
 
     def _of_namesakes(self, sender: Sender) -> set[int]:
-        here = {team for one in self._namesakes(sender) for team in self.directory.by_id(one) or self.certain(one)}
-        others = [one for one in self._known if _alike(one, sender) and one.platform_id != _platform_id(sender)]
-        return here | {one.team for one in others if sender.id and one.platform_id.startswith(f"{sender.platform}:")}
+        here = {
+            team
+            for namesake in self._namesakes(sender)
+            for team in self.directory.by_id(namesake) or self.certain(namesake)
+        }
+        others = [known for known in self._known if _alike(known, sender) and known.platform_id != _platform_id(sender)]
+        return here | {
+            known.team for known in others if sender.id and known.platform_id.startswith(f"{sender.platform}:")
+        }
 
     def _only(self, found: set[int], sender: Sender) -> int:
         if len(found) > 1:
@@ -153,5 +160,5 @@ class _Finder:
         )
 
 
-def _alike(one: Sender | KnownSender, other: Sender) -> bool:
-    return name_key(one.name) == name_key(other.name)
+def _alike(person: Sender | KnownSender, other: Sender) -> bool:
+    return name_key(person.name) == name_key(other.name)

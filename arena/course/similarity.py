@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from itertools import combinations
 from pathlib import Path
 from statistics import median
@@ -20,13 +21,13 @@ from arena.context import Context
 from arena.course.likeness import ALIKE as ALIKE
 from arena.course.likeness import ALIKE_IF_PLAIN as ALIKE_IF_PLAIN
 from arena.course.likeness import can_be_judged, is_plain, likeness, limit
-from arena.course.questions import Sheet, questions, sheets_of
+from arena.course.questions import Question, Sheet, questions, sheets_of
 from arena.course.team_folders import folder_names, new_folder
 from arena.errors import ArenaError, InputError, StoppedError
 from arena.referee.conditions import Conditions
 from arena.rules.presets import Rules
 from arena.runs.machines import local_conditions
-from arena.settings import Settings, load_rules
+from arena.settings import Settings
 from arena.store import teams, versions
 from arena.store.database import Store
 from arena.store.versions import Version
@@ -34,79 +35,175 @@ from arena.text import one_line
 
 _KIT = "starter kit"
 _Sheets = dict[str, tuple[Sheet, Sheet]]
+"""By content hash, a bot's answers at two sittings."""
+
+
+class Reason(StrEnum):
+    """Why a pair is listed."""
+
+    SAME_CONTENT = "same content"
+    PLAYS_ALIKE = "plays alike"
+    UNCHANGED_KIT = "unchanged starter kit"
+    BARELY_CHANGED_KIT = "barely changed starter kit"
 
 
 @dataclass(frozen=True)
 class SimilarPair:
-    """docs/organisers/guide.md explains each field."""
+    """A row of `arena similar`."""
 
     first: str
     second: str
     first_team: str | None
     second_team: str | None
-    reason: str
+    reason: Reason
     alike: float | None
     baseline: float | None
+    """The median likeness of the pairs that are not listed."""
     positions: int
     note: str
 
 
+@dataclass(frozen=True)
+class _Finding:
+    first: Entrant
+    second: Entrant | None
+    """None for the starter kit."""
+    reason: Reason
+    alike: float | None
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """All that is known of the bots, once each has answered the questions."""
+
+    submitted: list[Version]
+    """Every team's versions, oldest first."""
+    questioned: list[Version]
+    """Those of them that are compared by play too."""
+    house: list[Entrant]
+    kit: Entrant
+    kit_contents: set[str]
+    asked: Sequence[Question]
+    sheets: _Sheets
+
+    def likeness(self, first: Entrant, second: Entrant) -> float | None:
+        """None unless both could be judged by their play."""
+        if first.digest in self.sheets and second.digest in self.sheets:
+            return likeness(self.sheets[first.digest], self.sheets[second.digest])
+        return None
+
+
 def similar(context: Context, settings: Settings, *, all_versions: bool = False) -> list[SimilarPair]:
     """Each team's entry is compared by play, and every version by content. With `all_versions`, every one by both."""
-    rules = load_rules(settings.rules)
-    asked = questions(rules)
+    evidence = _gather(context, settings, all_versions)
+    like_the_kit = _starter_kits_among(evidence)
+    kit_like = [finding.first for finding in like_the_kit]
+    playing_alike, baseline = _playing_alike(evidence, kit_like)
+    findings = [
+        *_closest_first(_same_content(evidence)),
+        *_closest_first(playing_alike),
+        *_closest_first(like_the_kit),
+    ]
+    return [
+        SimilarPair(
+            first=_title(finding.first),
+            second=_title(finding.second) if finding.second else _KIT,
+            first_team=_team(finding.first),
+            second_team=_team(finding.second) if finding.second else None,
+            reason=finding.reason,
+            alike=finding.alike,
+            baseline=baseline,
+            positions=len(evidence.asked),
+            note=_note(finding, evidence, kit_like),
+        )
+        for finding in findings
+    ]
+
+
+def _gather(context: Context, settings: Settings, all_versions: bool) -> _Evidence:
+    rules = settings.value("rules")
     with context.store() as store, temporary_folder() as temporary:
         workspace = Path(temporary)
-        stored = [one for one in versions.by_id(store).values() if one.team and not (one.house or one.base)]
-        if not stored:
+        submitted = [bot for bot in versions.by_id(store).values() if bot.team and not (bot.house or bot.base)]
+        if not submitted:
             raise InputError("No team has submitted a bot yet. See: arena submit --all")
-        conditions = local_conditions(context, settings, stored)
+        conditions = local_conditions(context, settings, submitted)
+        questioned = [bot for bot in submitted if all_versions or not bot.replaced]
         house = [resolve(store, name).entrant(workspace) for name in registry.house_names()]
         starters = dict(_starter_kits(workspace))
         kit = starters["python"]  # Most of the others play as it does, and it needs no toolchain.
-        played = [*(one for one in stored if all_versions or not one.replaced), *house]
-        sheets = _sheets(context, store, [*played, kit], rules, conditions)
-    kit_contents = {one.digest for one in starters.values()}
+        sheets = _sheets(context, store, [*questioned, *house, kit], rules, conditions)
+    kit_contents = {starter.digest for starter in starters.values()}
+    return _Evidence(submitted, questioned, house, kit, kit_contents, questions(rules), sheets)
 
-    def figure(first: Entrant, second: Entrant) -> float | None:
-        judged = first.digest in sheets and second.digest in sheets
-        return likeness(sheets[first.digest], sheets[second.digest]) if judged else None
 
-    found: list[tuple[Entrant, Entrant | None, str, float | None]] = []
-    for bot in [one for one in played if not one.house]:
-        if bot.digest in kit_contents:
-            found.append((bot, None, "unchanged starter kit", None))
-        elif (alike := figure(bot, kit) or 0) >= ALIKE:
-            found.append((bot, None, "barely changed starter kit", alike))
-    kit_like, others, paired = [bot for bot, *_ in found], [], set()
-    for first, second in combinations([*reversed(stored), *house], 2):
-        both = frozenset(_team(bot) or bot.name for bot in (first, second))
-        if len(both) < 2 or (first.house and second.house) or kit_contents & {first.digest, second.digest}:
+def _starter_kits_among(evidence: _Evidence) -> list[_Finding]:
+    findings = []
+    for bot in evidence.questioned:
+        alike = evidence.likeness(bot, evidence.kit)
+        if bot.digest in evidence.kit_contents:
+            findings.append(_Finding(bot, None, Reason.UNCHANGED_KIT, None))
+        elif alike is not None and alike >= ALIKE:
+            findings.append(_Finding(bot, None, Reason.BARELY_CHANGED_KIT, alike))
+    return findings
+
+
+def _rival_pairs(evidence: _Evidence, bots: Sequence[Version]) -> Iterator[tuple[Version, Entrant]]:
+    """Each of `bots`, newest first, with each older one of another team and each house bot. Kits are left out."""
+    newest_first = [bot for bot in reversed(bots) if bot.digest not in evidence.kit_contents]
+    for place, bot in enumerate(newest_first):
+        for older in newest_first[place + 1 :]:
+            if older.team != bot.team:
+                yield bot, older
+        for house_bot in evidence.house:
+            yield bot, house_bot
+
+
+def _same_content(evidence: _Evidence) -> list[_Finding]:
+    """At most one for any two teams, however many versions they share."""
+    by_teams: dict[frozenset[str], _Finding] = {}
+    for bot, other in _rival_pairs(evidence, evidence.submitted):
+        if bot.digest == other.digest:
+            owners = frozenset(_team(entrant) or entrant.name for entrant in (bot, other))
+            by_teams.setdefault(owners, _pair(bot, other, Reason.SAME_CONTENT, evidence.likeness(bot, other)))
+    return list(by_teams.values())
+
+
+def _playing_alike(evidence: _Evidence, kit_like: Sequence[Entrant]) -> tuple[list[_Finding], float | None]:
+    """The pairs that play alike, and the median likeness of those that do not."""
+    findings, unlisted = [], []
+    for bot, other in _rival_pairs(evidence, evidence.questioned):
+        if bot.digest == other.digest or (bot in kit_like and other in kit_like):
             continue
-        if first.digest == second.digest:
-            if both not in paired:
-                found.append((*_older_first(first, second), "same content", figure(first, second)))
-            paired.add(both)
-        elif first in played and second in played and not (first in kit_like and second in kit_like):
-            if (near := figure(first, second)) is not None and near >= limit(sheets[first.digest][0], asked):
-                found.append((*_older_first(first, second), "plays alike", near))
-            elif near is not None:
-                others.append(near)
-    others += [near for pair in combinations(house, 2) if (near := figure(*pair)) is not None]
-    baseline, rows = median(others) if others else None, []
-    for one, other, reason, shown in found:
-        note = "Both are barely changed starter kits." if one in kit_like and other in kit_like else ""
-        if reason == "plays alike" and is_plain(sheets[one.digest][0], asked):
-            note = "Both just shed deadwood, as many do."
-        names = _title(one), _title(other) if other else _KIT, _team(one), _team(other) if other else None
-        rows.append(SimilarPair(*names, reason, shown, baseline, len(asked), note))
-    return sorted(
-        rows, key=lambda row: (row.second == _KIT, row.reason != "same content", -(row.alike or 1), row.first)
-    )
+        alike = evidence.likeness(bot, other)
+        if alike is None:
+            continue
+        if alike >= limit(evidence.sheets[bot.digest][0], evidence.asked):
+            findings.append(_pair(bot, other, Reason.PLAYS_ALIKE, alike))
+        else:
+            unlisted.append(alike)
+    for first, second in combinations(evidence.house, 2):
+        if (alike := evidence.likeness(first, second)) is not None:
+            unlisted.append(alike)
+    return findings, median(unlisted) if unlisted else None
 
 
-def _older_first(first: Entrant, second: Entrant) -> tuple[Entrant, Entrant]:
-    return (first, second) if second.house else (second, first)
+def _pair(bot: Version, other: Entrant, reason: Reason, alike: float | None) -> _Finding:
+    """The older of two teams' bots is named first, and a house bot second."""
+    return _Finding(bot, other, reason, alike) if other.house else _Finding(other, bot, reason, alike)
+
+
+def _closest_first(findings: Sequence[_Finding]) -> list[_Finding]:
+    """One with no figure has the very same content."""
+    return sorted(findings, key=lambda finding: (-(finding.alike or 1), _title(finding.first)))
+
+
+def _note(finding: _Finding, evidence: _Evidence, kit_like: Sequence[Entrant]) -> str:
+    if finding.reason == Reason.PLAYS_ALIKE and is_plain(evidence.sheets[finding.first.digest][0], evidence.asked):
+        return "Both just shed deadwood, as many do."
+    if finding.first in kit_like and finding.second in kit_like:
+        return "Both are barely changed starter kits."
+    return ""
 
 
 def _title(bot: Entrant) -> str:
@@ -151,7 +248,7 @@ def _sheets_of(context: Context, store: Store, bot: Entrant, rules: Rules, limit
     finally:
         if isinstance(bot, Submission):
             assert built.hold is not None
-            built.hold.release()
+            built.hold.close()
             BuildCache(store.home.root).discard(store, bot.digest)
 
 

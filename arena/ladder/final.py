@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 
 from arena.context import Context
 from arena.errors import InputError
@@ -10,9 +10,10 @@ from arena.ladder import playing
 from arena.ladder.builder import Builder
 from arena.ladder.hosting import ladder_settings
 from arena.ladder.season import set_state
-from arena.ladder.table import entries, final_table
+from arena.ladder.table import final_table
 from arena.ladder.terms import LadderTerms, keep_terms, terms_of
-from arena.results.ratings.table import Rating
+from arena.results.ratings.leaderboard import Rating
+from arena.results.ratings.season import entries
 from arena.runs.machines import Machines
 from arena.runs.scheduling.pairings import PlannedPairing, round_robin
 from arena.settings import Settings
@@ -52,17 +53,21 @@ def play_final(context: Context, settings: Settings) -> FinalResult:
 
 
 def _standing_final(store: Store) -> Tournament | None:
+    """The season's final, finished or not, unless it is void."""
     number = season.get(store).final
-    return final if number and not (final := tournaments.get(store, number)).void else None
+    if number is None:
+        return None
+    final = tournaments.get(store, number)
+    return None if final.void else final
 
 
 def _finalists(store: Store) -> list[PlannedPairing]:
     """House bots take part only to give a lone team opponents."""
     field = entries(store)
-    teams = [one for one in field if not one.house]
+    teams = [bot for bot in field if not bot.house]
     if not teams or len(field) < 2:
         raise InputError("Too few teams have a bot, so there is no final to play.")
-    return round_robin(teams if teams[1:] else field)
+    return round_robin(teams if len(teams) > 1 else field)
 
 
 def _build_the_rest(context: Context, store: Store, settings: Settings) -> None:
@@ -82,8 +87,9 @@ def _create(store: Store, settings: Settings) -> Tournament:
             return final
         if season.get(store).state != SeasonState.FINAL:
             raise InputError("The season has been opened again, so the final was not played.")
-        taken = {name_key(one.name or "") for one in tournaments.select(store, "WHERE name IS NOT NULL")}
-        name = next(name for n in count(1) if (name := "final" if n == 1 else f"final {n}") not in taken)
+        taken = {name_key(run.name or "") for run in tournaments.select(store, "WHERE name IS NOT NULL")}
+        names = chain(["final"], (f"final {number}" for number in count(2)))
+        name = next(name for name in names if name not in taken)
         games = settings.games or terms_of(store).quotas.ladder_games
         final = playing.create(
             store, Purpose.FINAL, None, _finalists(store), games, mirrored=settings.mirrored, name=name

@@ -8,6 +8,7 @@ from arena.errors import InputError
 from arena.ladder.refusals import ForbiddenError
 from arena.ladder.terms import Quotas, public_limits, stamp, terms_of
 from arena.referee.conditions import Conditions
+from arena.results.ratings.season import keep_table, read_lineup
 from arena.rules.presets import Rules
 from arena.store import audit, rounds, season, teams, tournaments
 from arena.store.audit import AuditAction, AuditEntry
@@ -89,13 +90,18 @@ def publish(context: Context) -> None:
     with context.store() as store:
         stored = season.get(store)
         final = tournaments.get(store, stored.final) if stored.final else None
-        if final is None or not final.finished or final.void:
-            problem = "has not been played" if final is None else "is void" if final.void else "is unfinished"
-            raise InputError(f"The final {problem}, so there is nothing to publish. First: arena season final")
+        so = "so there is nothing to publish. First: arena season final"
+        if final is None:
+            raise InputError(f"The final has not been played, {so}")
+        if final.void:
+            raise InputError(f"The final is void, {so}")
+        if not final.finished:
+            raise InputError(f"The final is unfinished, {so}")
         if stored.state != SeasonState.PUBLISHED:
             with store.writing():
                 rounds.publish(store, final.id)
                 set_state(store, SeasonState.PUBLISHED)
+                keep_table(store, read_lineup(store))
 
 
 def set_state(store: Store, state: SeasonState, **also: object) -> None:

@@ -103,7 +103,7 @@ def _changes_nothing(store: Store, same: StoredUpload) -> bool:
 def _check_quotas(store: Store, team: int) -> None:
     quotas = terms_of(store).quotas
     check_quota(uploads.receipts_since(store, team, ago(HOUR)), quotas.builds_an_hour, HOUR, "build")
-    waiting = [one.received for one in uploads.pending(store) if one.team == team]
+    waiting = [queued.received for queued in uploads.pending(store) if queued.team == team]
     made = [version.created_at for version in versions.of_team(store, team)]
     check_quota(made + waiting, quotas.versions_a_day, DAY, "version")
 
@@ -113,18 +113,22 @@ def in_turn(store: Store) -> list[StoredUpload]:
     waiting = uploads.pending(store)
     place: dict[int, tuple[int, int]] = {}
     turns = {}
-    for one in waiting:
-        count, last = place.get(one.team) or (0, uploads.last_built(store, one.team))
-        turns[one.id] = one.status != UploadStatus.BUILDING, count, last, one.receipt
-        place[one.team] = count + 1, last
-    return sorted(waiting, key=lambda one: turns[one.id])
+    for queued in waiting:
+        count, last = place.get(queued.team) or (0, uploads.last_built(store, queued.team))
+        turns[queued.id] = queued.status != UploadStatus.BUILDING, count, last, queued.receipt
+        place[queued.team] = count + 1, last
+    return sorted(waiting, key=lambda queued: turns[queued.id])
 
 
-def shown(store: Store, one: StoredUpload, queue: Sequence[StoredUpload] | None = None) -> Upload:
-    ahead = [other.id for other in queue or in_turn(store)].index(one.id) if one.status == UploadStatus.QUEUED else None
-    number = versions.get(store, one.version).number if one.version else None
-    summary = one_line(one.summary, 2000)
-    return Upload(one.id, one.status, one.filename, one.received, ahead, number, summary, one.exit_code)
+def shown(store: Store, stored: StoredUpload, queue: Sequence[StoredUpload] | None = None) -> Upload:
+    ahead = (
+        [other.id for other in queue or in_turn(store)].index(stored.id)
+        if stored.status == UploadStatus.QUEUED
+        else None
+    )
+    number = versions.get(store, stored.version).number if stored.version else None
+    summary = one_line(stored.summary, 2000)
+    return Upload(stored.id, stored.status, stored.filename, stored.received, ahead, number, summary, stored.exit_code)
 
 
 def _own(store: Store, member: Member, number: int) -> StoredUpload:

@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.bots.registry import Entrant
 from arena.context import Context
 from arena.errors import InputError
-from arena.results.forfeits import Forfeits, forfeits_in
+from arena.results.losses import Forfeits, forfeits_in
 from arena.rules.presets import Rules
 from arena.runs import life_cycle
 from arena.runs import verdict as analysis
@@ -92,18 +92,23 @@ def play_to_verdict(
     context: Context, store: Store, tournament: Tournament, machines: Machines, *, traced: bool = False
 ) -> ComparisonResult:
     comparison = analysis.Comparison(tournament, traced=traced)
-    tournament, test = life_cycle.play(context, store, tournament, machines, comparison), comparison.settings
-    outcome, pairings = comparison.outcome(), tournaments.pairings(store, tournament.id)
-    totals = {(one.pairing, one.side): one.mine for one in tallies.of_tournament(store, tournament.id)}
-    seats = [(one, 0) for one in pairings] if test.opponents else [(pairings[0], 0), (pairings[0], 1)]
-    sides = [(one.bots[side].title, one.bots[1 - side].title, totals[one.id, side]) for one, side in seats]
-    labels = {bot.title: bot.label for bot in tournaments.entrants(pairings)}
-    new, old = (tallies.total(side[2] for side in sides[at::2]) for at in (0, 1))
+    tournament = life_cycle.play(context, store, tournament, machines, comparison)
+    test, outcome = comparison.settings, comparison.outcome()
+    pairings = tournaments.pairings(store, tournament.id)
+    totals = {(tally.pairing, tally.side): tally.mine for tally in tallies.of_tournament(store, tournament.id)}
+    # NEW and OLD alternate: as the first bot of each pairing against a field, or else as the two sides of the one.
+    seats = [(pairing, 0) for pairing in pairings] if test.opponents else [(pairings[0], 0), (pairings[0], 1)]
+    sides = [
+        (pairing.bots[side].title, pairing.bots[1 - side].title, totals[pairing.id, side]) for pairing, side in seats
+    ]
+    new_bot, old_bot = (pairing.bots[side] for pairing, side in seats[:2])
+    new = tallies.total(tally for _, _, tally in sides[0::2])
+    old = tallies.total(tally for _, _, tally in sides[1::2])
     verdict = Verdict(
         verdict=outcome.verdict,
-        new=labels[sides[0][0]],
-        old=labels[sides[1][0]],
-        against=[labels[side[1]] for side in sides[::2]] if test.opponents else [],
+        new=new_bot.label,
+        old=old_bot.label,
+        against=[pairing.bots[1].label for pairing in pairings[::2]] if test.opponents else [],
         games=outcome.games,
         games_needed=outcome.games_needed,
         win_rate=new.win_rate,
@@ -123,8 +128,8 @@ def play_to_verdict(
         tournament=tournament.id,
     )
     passed = outcome.verdict == "better" or (outcome.verdict == "equal" and test.allow_equal)
-    verdict = replace(verdict, summary=_summary(replace(verdict, new=sides[0][0], old=sides[1][0])))
-    path = [*(one for one in comparison.path if one.games < outcome.games), outcome]
+    verdict = replace(verdict, summary=_summary(replace(verdict, new=new_bot.title, old=old_bot.title)))
+    path = [*(look for look in comparison.path if look.games < outcome.games), outcome]
     return ComparisonResult(verdict, passed, tournament.rules, sides, forfeits_in(store, tournament), path)
 
 

@@ -168,7 +168,7 @@ def _check_secret(store: Store, terms: Terms, pairings: Sequence[PlannedPairing]
     earlier = {(bot.digest, bot.values) for bot in tournaments.entrants(tournaments.pairings(store, revealer.id))}
     newcomers = sorted(bot.title for bot in bots if (bot.digest, bot.values) not in earlier)
     if newcomers:
-        who = f"{newcomers[0]} and {len(newcomers) - 1} more" if newcomers[1:] else newcomers[0]
+        who = f"{newcomers[0]} and {len(newcomers) - 1} more" if len(newcomers) > 1 else newcomers[0]
         raise InputError(
             f"This seed's secret was revealed when {revealer.title} ended. {who} did not play there, and so could have"
             " been written to know every deal. Nothing was played.\n"

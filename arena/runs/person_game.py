@@ -1,4 +1,4 @@
-"""One game, not stored, between a bot and a client in this process."""
+"""One game, not stored, between a bot and a person whose client is in this process."""
 
 import asyncio
 from collections.abc import Iterator
@@ -6,7 +6,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from arena.bots.building.cache import BuiltBot
 from arena.bots.checks.describe import log_tail
 from arena.bots.runtime.attach import AttachedBot
 from arena.bots.runtime.endpoint import Endpoint
@@ -14,7 +13,6 @@ from arena.bots.runtime.launch import LaunchedBot
 from arena.bots.runtime.log import CappedLog
 from arena.context import Context
 from arena.errors import ArenaError
-from arena.referee.conditions import Conditions
 from arena.referee.dealing import Deals, new_secret
 from arena.referee.player import Player
 from arena.referee.records import GameRecord
@@ -23,29 +21,35 @@ from arena.referee.table import ScheduledGame
 from arena.results.replays.steps import Replay, replay_game
 from arena.rules.presets import Rules
 from arena.runs.entrants import make_ready
-from arena.settings import Settings, load_rules
+from arena.settings import Settings
 from arena.text import one_line
 
 _DEAL_KEY = "play"  # No pairing has this key, and a seed deals the same cards against every bot.
 
 
-class SingleGame:
-    """The guest has seat 0, attached and so untimed. The referee has a thread of its own, so the guest may block."""
+class PersonGame:
+    """The person connects inside `running`, as an attached bot would, and so has seat 0 and no clock.
 
-    def __init__(self, program: BuiltBot, rules: Rules, conditions: Conditions, secret: bytes) -> None:
-        conditions = program.needs.granted(conditions)
+    The referee has a thread of its own, so the person may take as long as they like.
+    """
+
+    def __init__(self, context: Context, opponent: str, settings: Settings) -> None:
+        ready = make_ready(context, opponent, settings)
+        conditions = ready.built.needs.granted(ready.conditions)
+        self.opponent = one_line(ready.label)
+        self.rules: Rules = settings.value("rules")
         self.log = CappedLog(conditions.log_size)
         self._invitation: Future[tuple[str, str]] = Future()
         self._leaving: Future[None] = Future()
         self._records: list[GameRecord] = []
-        guest = Player(partial(AttachedBot, Endpoint(), self._invite), rules, conditions)
-        bot = Player(partial(LaunchedBot, program, conditions, self.log), rules, conditions)
-        games = iter([ScheduledGame(0, 0, 0, Deals(secret, _DEAL_KEY, 0))])
-        self._referee = Referee(rules, [Series((guest, bot), games)], self._records.append)
+        person = Player(partial(AttachedBot, Endpoint(), self._invite), self.rules, conditions)
+        bot = Player(partial(LaunchedBot, ready.built, conditions, self.log), self.rules, conditions)
+        games = iter([ScheduledGame(0, 0, 0, Deals(new_secret(settings.seed), _DEAL_KEY, 0))])
+        self._referee = Referee(self.rules, [Series((person, bot), games)], self._records.append)
 
     @contextmanager
     def running(self) -> Iterator[tuple[str, str]]:
-        """Yield the guest's address and token. Leaving the block, in any way, ends the game and the bot."""
+        """Yield the person's address and token. Leaving the block, in any way, ends the game and the bot."""
         with ThreadPoolExecutor(1) as thread:
             refereeing = thread.submit(lambda: asyncio.run(self._play()))
             try:
@@ -59,30 +63,6 @@ class SingleGame:
         """The game, if it was played to its end or forfeited."""
         return self._records[0] if self._records else None
 
-    def _invite(self, address: str, token: str) -> None:
-        if not self._invitation.done():  # A guest that has left is invited again, for a moment.
-            self._invitation.set_result((address, token))
-
-    async def _play(self) -> None:
-        playing = asyncio.create_task(self._referee.play())
-        try:
-            while not playing.done() and (self._records or not self._leaving.done()):
-                await asyncio.wait([playing], timeout=0.05)
-            playing.cancel()
-            with suppress(asyncio.CancelledError):
-                await playing
-        finally:
-            self._invitation.cancel()  # If it never came, nobody must wait for it.
-
-
-class PersonGame(SingleGame):
-    """The person connects inside `running`, as a bot would."""
-
-    def __init__(self, context: Context, opponent: str, settings: Settings) -> None:
-        bot = make_ready(context, opponent, settings)
-        self.opponent, self.rules = one_line(bot.label), load_rules(settings.rules)
-        super().__init__(bot.built, self.rules, bot.conditions, new_secret(settings.seed))
-
     def result(self) -> tuple[Replay, str | None]:
         """The finished game, and how the bot forfeited if it did. Raises if it never moved."""
         assert self.record is not None
@@ -93,3 +73,20 @@ class PersonGame(SingleGame):
         if not any(hand.moves for hand in replay.hands):
             raise ArenaError(f"{fault}\n`arena check` helps to mend it.")
         return replay, fault
+
+    def _invite(self, address: str, token: str) -> None:
+        if not self._invitation.done():  # A person who has left is invited again, for a moment.
+            self._invitation.set_result((address, token))
+
+    async def _play(self) -> None:
+        playing = asyncio.create_task(self._referee.play())
+        try:
+            while not playing.done():
+                if self._leaving.done() and not self._records:  # After a whole game, the bot is let end in peace.
+                    break
+                await asyncio.wait([playing], timeout=0.05)
+            playing.cancel()
+            with suppress(asyncio.CancelledError):
+                await playing
+        finally:
+            self._invitation.cancel()  # If it never came, nobody must wait for it.

@@ -1,4 +1,4 @@
-"""Playing a rated round robin."""
+"""Playing a tournament: a round robin, or a gauntlet that adds a late entrant to one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,9 +11,9 @@ from arena.bots.registry import Entrant
 from arena.bots.resolve import resolve
 from arena.context import Context
 from arena.errors import InputError
-from arena.results.forfeits import Forfeits, forfeits_in
-from arena.results.ratings.leaderboard import leaderboard
-from arena.results.ratings.table import Rating
+from arena.results.losses import Forfeits, forfeits_in
+from arena.results.ratings.leaderboard import Rating, leaderboard
+from arena.results.ratings.season import season_rule_set
 from arena.rules.presets import Rules
 from arena.runs import life_cycle
 from arena.runs.entrants import enter, find_entrants
@@ -36,6 +36,8 @@ class TournamentResult:
     forfeits: list[Forfeits]
     left_out: dict[str, str]
     """With `keep_going`, by name, why each bot that could not be built did not play."""
+    in_season: bool = False
+    """Whether the ratings are a season's, which only the ladder's own play changes."""
 
 
 def play_tournament(
@@ -44,11 +46,9 @@ def play_tournament(
     """Every one of these bots, or with none every active one, plays every other. A path is submitted."""
 
     def find(store: Store, workspace: Path) -> list[Entrant]:
-        if name is not None:
-            tournaments.check_name(store, name)
-        if texts:
-            return checked_field(store, find_entrants(context, store, texts, workspace))
-        return checked_field(store, [resolve(store, one).entrant(workspace) for one in registry.active_names(store)])
+        _check_name(store, name)
+        bots = find_entrants(context, store, texts, workspace) if texts else _active_bots(store, workspace)
+        return _checked_field(store, bots)
 
     machines = Machines(context, settings)
     entered = enter(context, machines, find, as_entry=True, needed=0 if settings.keep_going else None)
@@ -57,7 +57,65 @@ def play_tournament(
         return tournament_result(store, life_cycle.play(context, store, begun, machines), entered.left_out)
 
 
-def checked_field(store: Store, bots: list[Entrant]) -> list[Entrant]:
+def play_gauntlet(
+    context: Context, text: str, opponents: Sequence[str], settings: Settings, name: str | None = None
+) -> TournamentResult:
+    """The bot `text` plays these opponents, or with none every active bot of another name."""
+
+    def find(store: Store, workspace: Path) -> list[Entrant]:
+        _check_name(store, name)
+        late, *others = find_entrants(context, store, [text, *opponents], workspace)
+        if not opponents:  # A variant also meets the version that it varies.
+            others = [bot for bot in _active_bots(store, workspace) if bot.name != late.name or late.values]
+        return _checked_field(store, [late, *(bot for bot in others if not _same_bot(bot, late))])
+
+    machines = Machines(context, settings)
+    entered = enter(context, machines, find, as_entry=True, needed=1 if settings.keep_going else None)
+    extended = _round_robin_to_extend(context, settings)
+    if extended:
+        settings = _defaulting_to(extended, settings)
+    terms = life_cycle.terms_for(Kind.GAUNTLET, settings, entered.conditions, name)
+    terms = replace(terms, extends=extended.id if extended else None)
+    with life_cycle.begin(context, terms, round_robin(entered.bots, gauntlet=entered.bots[0])) as (store, begun):
+        return tournament_result(store, life_cycle.play(context, store, begun, machines), entered.left_out)
+
+
+def tournament_result(store: Store, played: Tournament, left_out: dict[str, str]) -> TournamentResult:
+    """A round robin's ratings are its own bots'. A gauntlet's are the whole pool's, to show where the entry stands."""
+    entrants = {bot.id for bot in tournaments.entrants(tournaments.pairings(store, played.id))}
+    rated = leaderboard(store, played.rule_set, only=None if played.kind == Kind.GAUNTLET else entrants)
+    ratings, repeated = list(map(Rating.of, rated)), played.stored - played.rated
+    in_season = played.rule_set == season_rule_set(store)
+    return TournamentResult(played.id, played.rules, ratings, repeated, forfeits_in(store, played), left_out, in_season)
+
+
+def _round_robin_to_extend(context: Context, settings: Settings) -> Tournament | None:
+    """The newest under the rules that were chosen, or if none were, under any."""
+    with context.store() as store:
+        if settings.rules is None:
+            return tournaments.newest(store, Kind.TOURNAMENT)
+        rule_set = tournaments.rule_set_of(store, settings.rules)
+        return None if rule_set is None else tournaments.newest(store, Kind.TOURNAMENT, rule_set)
+
+
+def _defaulting_to(extended: Tournament, settings: Settings) -> Settings:
+    """A gauntlet has its round robin's rules, deals and number of games, unless it is told otherwise."""
+    games = None if settings.games_from_file else settings.games
+    deals = settings.deals or (Dealing.MIRRORED if extended.mirrored else Dealing.INDEPENDENT)
+    return replace(settings, rules=settings.rules or extended.rules, games=games or 2 * extended.pairs, deals=deals)
+
+
+def _check_name(store: Store, name: str | None) -> None:
+    """Before the builds, which may take long."""
+    if name is not None:
+        tournaments.check_name(store, name)
+
+
+def _active_bots(store: Store, workspace: Path) -> list[Entrant]:
+    return [resolve(store, name).entrant(workspace) for name in registry.active_names(store)]
+
+
+def _checked_field(store: Store, bots: list[Entrant]) -> list[Entrant]:
     for bot in bots:
         if team := registry.disqualified_team(store, bot):
             raise InputError(
@@ -69,7 +127,7 @@ def checked_field(store: Store, bots: list[Entrant]) -> list[Entrant]:
         elif not bot.number:
             raise InputError(f"{bot.name} has only played as a snapshot. Give its path, or `arena submit` it.")
     for first, second in combinations(bots, 2):
-        if same_bot(first, second):
+        if _same_bot(first, second):
             raise InputError(f"{first.name} is entered twice. For self-play use: arena match BOT BOT")
         if (
             isinstance(first, Submission)
@@ -83,49 +141,7 @@ def checked_field(store: Store, bots: list[Entrant]) -> list[Entrant]:
     return bots
 
 
-def same_bot(first: Entrant, second: Entrant) -> bool:
+def _same_bot(first: Entrant, second: Entrant) -> bool:
     if isinstance(first, Version) and isinstance(second, Version):
         return first == second
     return (first.name, first.digest, first.values) == (second.name, second.digest, second.values)
-
-
-def tournament_result(store: Store, played: Tournament, left_out: dict[str, str]) -> TournamentResult:
-    """A round robin's ratings are its own bots'. A gauntlet's are the whole pool's, to show where the entry stands."""
-    entrants = {bot.id for bot in tournaments.entrants(tournaments.pairings(store, played.id))}
-    rated = leaderboard(store, played.rule_set, only=None if played.kind == Kind.GAUNTLET else entrants)
-    ratings, repeated = list(map(Rating.of, rated)), played.stored - played.rated
-    return TournamentResult(played.id, played.rules, ratings, repeated, forfeits_in(store, played), left_out)
-
-
-def play_gauntlet(
-    context: Context, text: str, opponents: Sequence[str], settings: Settings, name: str | None = None
-) -> TournamentResult:
-    """The bot `text` plays these opponents, or with none every active bot of another name."""
-
-    def find(store: Store, workspace: Path) -> list[Entrant]:
-        if name is not None:
-            tournaments.check_name(store, name)
-        late, *others = find_entrants(context, store, [text, *opponents], workspace)
-        if not opponents:
-            names = [one for one in registry.active_names(store) if one != late.name or late.values]
-            others = [resolve(store, one).entrant(workspace) for one in names]
-        return checked_field(store, [late, *(bot for bot in others if not same_bot(bot, late))])
-
-    machines = Machines(context, settings)
-    entered = enter(context, machines, find, as_entry=True, needed=1 if settings.keep_going else None)
-    settings, extends = _like_the_round_robin(context, settings)
-    terms = replace(life_cycle.terms_for(Kind.GAUNTLET, settings, entered.conditions, name), extends=extends)
-    with life_cycle.begin(context, terms, round_robin(entered.bots, gauntlet=entered.bots[0])) as (store, begun):
-        return tournament_result(store, life_cycle.play(context, store, begun, machines), entered.left_out)
-
-
-def _like_the_round_robin(context: Context, settings: Settings) -> tuple[Settings, int | None]:
-    """It extends the last round robin under its rules, with its deals and as many games unless told otherwise."""
-    with context.store() as store:
-        pool = None if settings.rules is None else tournaments.rule_set_of(store, settings.rules) or 0
-        last = tournaments.newest(store, Kind.TOURNAMENT, pool)
-    if last is None:
-        return settings, None
-    games = None if settings.games_from_file else settings.games
-    deals = settings.deals or (Dealing.MIRRORED if last.mirrored else Dealing.INDEPENDENT)
-    return replace(settings, rules=settings.rules or last.rules, games=games or 2 * last.pairs, deals=deals), last.id

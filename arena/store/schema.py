@@ -312,4 +312,10 @@ UPDATE versions SET checked = 'here' WHERE number > 0 AND NOT house AND base IS 
     (SELECT version FROM audit WHERE version IS NOT NULL AND text LIKE 'Entered in a tournament by its path%');
 UPDATE versions SET (sent, checked) = (SELECT b.sent, b.checked FROM versions b WHERE b.id = versions.base)
     WHERE base IS NOT NULL;
+
+-- Every sandboxed build is confined now.
+UPDATE tournaments SET conditions = json_remove(conditions, '$.builds_confined') WHERE json_valid(conditions);
+
+-- A team from format 1 goes to a sender as any other does: by its name, by its bot's content, or by the class list.
+UPDATE teams SET adopted = 0;
 """

@@ -32,7 +32,7 @@ def every(store: Store) -> list[Student]:
 def replace(store: Store, students: Iterable[Student]) -> None:
     with store.writing():
         store.execute("DELETE FROM students")
-        rows = [(one.name, json.dumps(one.ids), one.team) for one in students]
+        rows = [(student.name, json.dumps(student.ids), student.team) for student in students]
         store.execute_many("INSERT INTO students (name, ids, team) VALUES (?, ?, ?)", rows)
 
 
@@ -43,4 +43,3 @@ def senders(store: Store) -> list[KnownSender]:
 def remember(store: Store, sender: KnownSender) -> None:
     with store.writing():
         store.execute("INSERT OR REPLACE INTO senders VALUES (?, ?, ?)", (sender.name, sender.platform_id, sender.team))
-        store.execute("UPDATE teams SET adopted = 0 WHERE id = ?", (sender.team,))

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.store.database import Store
 
-_SELECT = "SELECT id, name, house, adopted, entry, disqualified FROM teams"
+_SELECT = "SELECT id, name, house, entry, disqualified FROM teams"
 
 
 @dataclass(frozen=True)
@@ -15,8 +15,6 @@ class Team:
     id: int
     name: str
     house: bool
-    adopted: bool
-    """Made from a bot's name in a store from before teams, and not yet tied to a sender."""
     entry: int | None
     """The id of the version that plays for it."""
     disqualified: str | None
@@ -29,7 +27,7 @@ def name_key(name: str) -> str:
 
 
 def _team(row: Any) -> Team:
-    return Team(row[0], row[1], bool(row[2]), bool(row[3]), row[4], row[5])
+    return Team(row[0], row[1], bool(row[2]), row[3], row[4])
 
 
 def every(store: Store) -> list[Team]:
@@ -87,7 +85,7 @@ def add(store: Store, *names: str) -> Team:
 
 def rename(store: Store, team: int, name: str) -> None:
     with store.writing():
-        store.execute("UPDATE teams SET name = ?, adopted = 0 WHERE id = ?", (name, team))
+        store.execute("UPDATE teams SET name = ? WHERE id = ?", (name, team))
 
 
 def merge(store: Store, old: Team, into: int) -> None:

@@ -143,12 +143,10 @@ _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM tournaments"
 
 def _tournament(row: Any) -> Tournament:
     values = dict(zip(_COLUMNS, row, strict=True))
-    conditions = json.loads(values["conditions"])
-    conditions.pop("builds_confined", None)  # Store format 2 has it. Every sandboxed build is confined.
     values |= {
         "kind": Kind(values["kind"]),
         "rules": Rules(**json.loads(values["rules"])),
-        "conditions": Conditions(**conditions),
+        "conditions": Conditions(**json.loads(values["conditions"])),
         "options": json.loads(values["options"]),
         "seeded": bool(values["seeded"]),
         "mirrored": bool(values["mirrored"]),
@@ -216,7 +214,7 @@ def get(store: Store, tournament: int | str) -> Tournament:
     """By its id, as a number or as text, or by its name. A name that was used again means the one that is not void."""
     if isinstance(tournament, str) and not _is_id(tournament):
         if same := _called(store, tournament):
-            return max(same, key=lambda one: (one.void is None, one.id))
+            return max(same, key=lambda run: (run.void is None, run.id))
         near = suggest(tournament, [name for name, _ in _names(store)])
         raise InputError(f"There is no tournament called '{tournament}'.{near} `arena tournaments` lists them.")
     number = int(tournament)
@@ -229,7 +227,7 @@ def get(store: Store, tournament: int | str) -> Tournament:
 def named(store: Store, wanted: Named) -> list[Tournament]:
     """Each once, oldest first."""
     texts = [wanted] if isinstance(wanted, int | str) else wanted or ()
-    found = {one.id: one for one in (get(store, text) for text in texts)}
+    found = {run.id: run for run in (get(store, text) for text in texts)}
     return [found[number] for number in sorted(found)]
 
 

@@ -113,14 +113,19 @@ def get(store: Store, version: int) -> Version:
 
 def by_id(store: Store, only: Iterable[int] | None = None) -> dict[int, Version]:
     if only is None:
-        return {one.id: one for one in _select(store, "ORDER BY v.id")}
+        return {version.id: version for version in _select(store, "ORDER BY v.id")}
     found = _select(store, "WHERE v.id IN (SELECT value FROM json_each(?))", json.dumps(list(only)))
-    return {one.id: one for one in found}
+    return {version.id: version for version in found}
 
 
 def of_team(store: Store, team: int) -> list[Version]:
     """Under all its names, oldest first."""
     return _select(store, "WHERE team = ? AND base IS NULL ORDER BY v.id", team)
+
+
+def ids_of_team(store: Store, team: int) -> list[int]:
+    """Of its versions and their variants."""
+    return [number for (number,) in store.rows("SELECT id FROM versions WHERE team = ?", (team,))]
 
 
 def with_content(store: Store, digest: str) -> list[Version]:
@@ -207,7 +212,7 @@ def with_values(store: Store, base: Version, values: str) -> Version:
         return base
     name = f"{base.name}:{values}"
     with store.writing():
-        same = [one for one in history(store, name) if one.base == base.id]
+        same = [version for version in history(store, name) if version.base == base.id]
         if same:
             return same[0]
         varied = _add(store, name, base.number, base.digest, base.house, base.team, base.id, values)
@@ -238,7 +243,7 @@ def _add(
     base: int | None = None,
     values: str = "",
 ) -> Version:
-    if any(one.values != values for one in history(store, name)):
+    if any(version.values != values for version in history(store, name)):
         raise InputError(f"'{name}' would name both a bot and another with values. Change the name in one's bot.toml.")
     sql = """INSERT INTO versions (name, number, digest, house, created_at, team, base, parameters)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?)"""

@@ -7,7 +7,7 @@ import pytest
 from arena.api import Arena
 from arena.bots.intake import Submission
 from arena.bots.intake.batch import Arrival
-from arena.bots.intake.senders import GroupMember, Sender
+from arena.bots.intake.platforms import GroupMember, Sender
 from arena.course import batches
 from arena.errors import InputError
 from arena.home import Home
@@ -146,9 +146,7 @@ def test_teams_that_differ_in_case_are_one_and_those_spelt_nearly_alike_are_poin
     assert "'Team 1' and 'Team1' are different teams." in caplog.text
 
 
-def test_a_bot_from_an_older_store_is_adopted_once_by_name(course):
+def test_a_bots_name_alone_does_not_give_a_sender_its_team(course):
     versions.submit(course.store, "Ace", "old")
-    course.store.execute("UPDATE teams SET adopted = 1")
     course.send(Sender("ann"), name="Ace")
-    course.send(Sender("bob"), name="Ace")
-    assert course.entries() == {"ann": "Ace@2", "bob": "bob@1"}
+    assert course.entries() == {"Ace": "Ace@1", "ann": "ann@1"}

@@ -140,8 +140,8 @@ class Installer:
     def _held(self) -> list[str]:
         """What earlier installs asked for and what their packages need. uv heeds only the request in hand."""
         found = self._distributions()
-        versions = {canonicalize_name(one.name): one.version for one in found}
-        lines = [*_lines_of(self._earlier_pins), *(line for one in found for line in one.requires or [])]
+        versions = {canonicalize_name(package.name): package.version for package in found}
+        lines = [*_lines_of(self._earlier_pins), *(line for package in found for line in package.requires or [])]
         held = []
         for needed in filter(None, map(parsed, lines)):
             version = versions.get(canonicalize_name(needed.name))

@@ -216,7 +216,7 @@ class Wanted:
             self.flags += [f"--config-settings={value}" for value in re.findall(r" --config-settings[ =](\S+)", text)]
 
     def _add_project(self, project: LocalProject) -> None:
-        if not any(one.path == project.path and one.extras >= project.extras for one in self.projects):
+        if not any(known.path == project.path and known.extras >= project.extras for known in self.projects):
             self.projects.append(project)
 
     def _local(self, place: str, editable: bool) -> LocalProject | None:
@@ -292,11 +292,11 @@ def _is_frozen_copy(place: str) -> bool:
 
 
 def _is_held_below(wanted: Requirement, least: Version) -> bool:
-    for one in wanted.specifier:
+    for clause in wanted.specifier:
         try:
-            version = Version(one.version.removesuffix(".*"))
+            version = Version(clause.version.removesuffix(".*"))
         except InvalidVersion:
             continue
-        if one.operator in ("==", "===", "~=", "<", "<=") and version <= least and not one.contains(least):
+        if clause.operator in ("==", "===", "~=", "<", "<=") and version <= least and not clause.contains(least):
             return True
     return False

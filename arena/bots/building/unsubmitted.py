@@ -20,7 +20,6 @@ def remember(store: Store, name: str, digest: str) -> None:
             if marker.name != digest:
                 others.append((marker.read_bytes() != name.encode(), marker.stat().st_mtime, marker))
     for place, (another_bot, _, marker) in enumerate(sorted(others, reverse=True), 1):
-        if versions.in_use(store, marker.name) or (
-            (not another_bot or place >= MOST_KEPT) and cache.discard(store, marker.name)
-        ):
+        has_expired = not another_bot or place >= MOST_KEPT
+        if versions.in_use(store, marker.name) or (has_expired and cache.discard(store, marker.name)):
             marker.unlink(missing_ok=True)

@@ -143,7 +143,9 @@ def _missing_module(folder: Path, error: str) -> str | None:
     own = {path.stem: path.relative_to(folder) for depth in ("*.py", "[!.]*/*.py") for path in folder.glob(depth)}
     if name in own:
         return f"Import {own[name]} by its place in the folder, as {'.'.join(own[name].with_suffix('').parts)}."
-    if same := [one for one in (*own, *sys.stdlib_module_names) if one.lower() == name.lower() and one != name]:
+    if same := [
+        module for module in (*own, *sys.stdlib_module_names) if module.lower() == name.lower() and module != name
+    ]:
         return f"Letter case counts here. Write: import {same[0]}"
     return (
         f"If {name} is a package, add the line {lint.package_of(name)} to a requirements.txt in the bot's folder."

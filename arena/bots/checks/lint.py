@@ -56,9 +56,9 @@ def uncalled_methods(modules: Modules) -> Iterator[str]:
             yield f"{never} {_NEVER_ASKED[plain]}"
     astray = set(missing.values()) - {node.id for _, node in nodes if isinstance(node, ast.Name)}
     in_classes = {node for _, _, node in methods}
-    for file, one in nodes:
-        if isinstance(one, ast.FunctionDef) and one.name in astray and one not in in_classes:
-            yield f"{one.name} ({file}, line {one.lineno}) is not a method. Indent it one step inside the class."
+    for file, syntax in nodes:
+        if isinstance(syntax, ast.FunctionDef) and syntax.name in astray and syntax not in in_classes:
+            yield f"{syntax.name} ({file}, line {syntax.lineno}) is not a method. Indent it one step inside the class."
 
 
 def unlisted_packages(modules: Modules, folder: Path) -> Iterator[str]:
@@ -79,7 +79,7 @@ def why_not_started(modules: Modules) -> str:
     classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
     call = f"run({(_bot_classes(classes) or ['MyBot'])[-1]})"
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
-    if not any("run" in (getattr(one, "id", None), getattr(one, "attr", None)) for one in called):
+    if not any("run" in (getattr(callee, "id", None), getattr(callee, "attr", None)) for callee in called):
         return f"It never calls run. Import run from arena.sdk, and end {next(iter(modules))} with the line: {call}"
     return (
         f"It ended without reaching {call}. Put that line at the end of {next(iter(modules))}, outside any class or"

@@ -53,7 +53,9 @@ class Prompter:
                 reply, seconds = await self._connection.exchange(None if exchanges else update)
                 batch.play(reply, seconds)
                 answers = read_answers(reply)
-                exchanges += [Exchange(update, one.prompt_id, one, _fault_at(asked[one.prompt_id])) for one in answers]
+                exchanges += [
+                    Exchange(update, reply.prompt_id, reply, _fault_at(asked[reply.prompt_id])) for reply in answers
+                ]
         except BotFailedError as error:
             self.alive = False
             exchanges.append(Exchange(update, min(batch.unanswered()), None, error.fault))

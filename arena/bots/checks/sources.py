@@ -36,7 +36,11 @@ def modules_of(program: BuiltBot) -> dict[Path, ast.Module]:
     for name in re.findall(r" -m +(\w+(?:\.\w+)*)", program.run):
         for root in (Path(), Path("src")):
             base = root.joinpath(*name.split("."))
-            found = [one for one in (Path(f"{base}.py"), base / "__main__.py") if is_own(program.folder, one)]
+            found = [
+                candidate
+                for candidate in (Path(f"{base}.py"), base / "__main__.py")
+                if is_own(program.folder, candidate)
+            ]
             queue, roots = queue + found, [*roots, root] if found else roots
     for file in queue:
         if len(queue) > _MOST_FILES or (module := _parse(program.folder, file)) is None:
@@ -45,7 +49,9 @@ def modules_of(program: BuiltBot) -> dict[Path, ast.Module]:
         for name in (name for node in ast.walk(module) for name in imported_by(node)):
             for base in (root.joinpath(*name.split(".")) for root in (*roots, file.parent)):
                 options = (Path(f"{base}.py"), base / "__init__.py")
-                queue += [one for one in options if one not in queue and is_own(program.folder, one)]
+                queue += [
+                    candidate for candidate in options if candidate not in queue and is_own(program.folder, candidate)
+                ]
     return modules
 
 

@@ -1,12 +1,12 @@
 """Several submissions at once: opening each, and giving each bot a name of its own."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.bots.intake import naming
-from arena.bots.intake.senders import Sender
+from arena.bots.intake.platforms import Sender
 from arena.bots.intake.staging import Received, Staged, Submission, stage_received
 from arena.bots.intake.tree import A_CLASS
 from arena.bots.manifest import checked_name, normal_name
@@ -32,35 +32,43 @@ class Arrival:
 def open_all(batch: Sequence[Received], workspace: Path, reserved: Collection[str], *, students: bool) -> list[Arrival]:
     """Stage each. A name that two different bots claim goes to neither, so none can displace another."""
     opened = list(_stage_each(batch, workspace))
-    owners = [
-        one.owner if isinstance(one, Staged) else received.title for received, one in zip(batch, opened, strict=True)
-    ]
-    staged = {at: one for at, one in enumerate(opened) if isinstance(one, Staged)}
-    names = {at: normal_name(one.declared or (one.owner if students else one.own)) for at, one in staged.items()}
-    claims: dict[str | None, set[str]] = defaultdict(set)
-    for owner, one in zip(owners, opened, strict=True):
-        if isinstance(one, Staged):
-            for claimed in (owner, one.declared, None if students else one.own):
-                claims[claimed].add(owner)
-        elif students:
-            claims[owner].add(owner)
-    remarks = {}
-    for at, wanted in dict(names).items():
+    staged = {place: bot for place, bot in enumerate(opened) if isinstance(bot, Staged)}
+    owners = [staged[place].owner if place in staged else received.title for place, received in enumerate(batch)]
+    claims = _claims(owners, staged, students)
+    names, remarks = list(owners), [""] * len(batch)
+    contents: dict[str, dict[str, str]] = defaultdict(dict)  # By name and then hash, where each bot came from.
+    for place, bot in staged.items():
+        owner = owners[place]
+        wanted = normal_name(bot.declared or (owner if students else bot.own))
         # Two students may hand in the very same starter bot, and each is still owed a place.
-        shared = any(owner != owners[at] for owner in claims[wanted])
-        if wanted != owners[at] and (shared or (students and (wanted in reserved or naming.is_generic(wanted)))):
-            names[at], remarks[at] = owners[at], f"It is named after its sender, as others use the name '{wanted}'."
-    contents: dict[str, dict[str, str]] = defaultdict(dict)
-    for at, bot in staged.items():
-        contents[names[at]].setdefault(bot.digest, batch[at].shown)
+        is_shared = bool(claims[wanted] - {owner})
+        is_barred = students and (wanted in reserved or naming.is_generic(wanted))
+        if wanted != owner and (is_shared or is_barred):
+            remarks[place] = f"It is named after its sender, as others use the name '{wanted}'."
+        else:
+            names[place] = wanted
+        contents[names[place]].setdefault(bot.digest, batch[place].shown)
     arrivals = []
-    for at, (received, one) in enumerate(zip(batch, opened, strict=True)):
-        name = names.get(at, owners[at])
-        result = one if isinstance(one, InputError) else _named(one, name, contents[name], students)
-        sender = received.sender or (Sender(owners[at]) if students else None)
+    for received, outcome, name, remark, owner in zip(batch, opened, names, remarks, owners, strict=True):
+        result = outcome if isinstance(outcome, InputError) else _named(outcome, name, contents[name], students)
+        sender = received.sender or (Sender(owner) if students else None)
         notes = received.notes + (result.notes if isinstance(result, Submission) else ())
-        arrivals.append(Arrival(received.shown, name, result, remarks.get(at, ""), owners[at], sender, notes))
+        arrivals.append(Arrival(received.shown, name, result, remark, owner, sender, notes))
     return arrivals
+
+
+def _claims(owners: Sequence[str], staged: Mapping[int, Staged], students: bool) -> dict[str, set[str]]:
+    """By name, the senders whose bots could go by it. A student keeps their own, even if their bot will not open."""
+    claims: dict[str, set[str]] = defaultdict(set)
+    for place, owner in enumerate(owners):
+        bot = staged.get(place)
+        if bot or students:
+            claims[owner].add(owner)
+        if bot and bot.declared:
+            claims[bot.declared].add(owner)
+        if bot and not students:
+            claims[bot.own].add(owner)
+    return claims
 
 
 def _stage_each(batch: Sequence[Received], workspace: Path) -> Iterator[Staged | InputError]:

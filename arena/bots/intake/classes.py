@@ -41,18 +41,24 @@ def split_class(received: Received, workspace: Path, stack: ExitStack, note: Not
     _pass_over(folder, used | set(plain), shown, note)
     if not batch:
         raise InputError(f"{shown} holds no submissions. Put a folder, an archive or a Python file there for each bot.")
-    return sorted(batch, key=lambda one: (one.title.casefold(), one.shown))
+    return sorted(batch, key=lambda part: (part.title.casefold(), part.shown))
 
 
 def _from_gradescope(metadata: File, folder: Folder, shown: str, note: Note) -> dict[str, Received]:
     senders = gradescope.read_senders(metadata, shown)
-    if missing := [f"{one.name} ({name})" for name, one in senders.items() if name not in folder.entries]:
+    if missing := [
+        f"{listed_sender.name} ({name})" for name, listed_sender in senders.items() if name not in folder.entries
+    ]:
         note(f"{shown}/{gradescope.METADATA} lists submissions that are not there: {some(missing, len(missing))}.")
-    namesakes, listed = Counter(one.name for one in senders.values()), {}
-    for name, one in senders.items():
+    namesakes, listed = Counter(listed_sender.name for listed_sender in senders.values()), {}
+    for name, listed_sender in senders.items():
         if name in folder.entries:
-            title = one.name if namesakes[one.name] == 1 else exports.numbered(one.name, name.rpartition("_")[2])
-            listed[name] = Received(folder.entries[name], f"{shown}/{name}", title, sender=one)
+            title = (
+                listed_sender.name
+                if namesakes[listed_sender.name] == 1
+                else exports.numbered(listed_sender.name, name.rpartition("_")[2])
+            )
+            listed[name] = Received(folder.entries[name], f"{shown}/{name}", title, sender=listed_sender)
     return listed
 
 

@@ -107,7 +107,7 @@ class Commands:
 
     @cached_property
     def _installs_node_packages(self) -> bool:
-        after = [re.split(r"\b(?:npm|pnpm|bun)\b", one, maxsplit=1)[1:] for one in re.split(r"[;&|\n]", self.build)]
+        after = [re.split(r"\b(?:npm|pnpm|bun)\b", step, maxsplit=1)[1:] for step in re.split(r"[;&|\n]", self.build)]
         return any(re.search(r" (ci|i|install)\b", "".join(rest)) for rest in after) or bool(
             _YARN_INSTALLS.search(self.build)
         )

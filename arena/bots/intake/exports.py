@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from arena.bots.intake import naming
-from arena.bots.intake.platforms import DownloadEntry, parse_time
-from arena.bots.intake.senders import GroupMember, Sender
+from arena.bots.intake.platforms import DownloadEntry, GroupMember, Sender, parse_time
 from arena.bots.intake.staging import Received
 from arena.bots.intake.tree import File, Folder, Link, Node, some
 from arena.bots.intake.uploads import put_together
@@ -32,7 +31,7 @@ def by_sender(uploads: Mapping[str, DownloadEntry], nodes: Mapping[str, Node], s
             upload.platform,
             lasting.get(upload.platform, ""),
             (GroupMember(student, student_id=student),) if upload.platform == "blackboard" else (),
-            any(one.late for one in own.values()),
+            any(upload.late for upload in own.values()),
             number="" if lasting.get(upload.platform) else number,
         )
         batch.append(_received(own, nodes, shown, title, sender))
@@ -60,9 +59,11 @@ def _received(
 
 def _one_for_each_group(batch: list[Received], names: list[str]) -> list[Received]:
     """Older Moodles give each member of a group a copy of its files, and call every sender `Group-GroupMember`."""
-    if not all(one.sender and one.sender.platform == "moodle" for one in batch) or not all("-" in n for n in names):
+    if not all(received.sender and received.sender.platform == "moodle" for received in batch) or not all(
+        "-" in n for n in names
+    ):
         return batch
-    prints = [_fingerprint(one) for one in batch]
+    prints = [_fingerprint(received) for received in batch]
     starting: dict[str, list[int]] = defaultdict(list)
     for at, name in enumerate(names):
         for prefix in _prefixes(name):
@@ -73,14 +74,14 @@ def _one_for_each_group(batch: list[Received], names: list[str]) -> list[Receive
         groups[next((prefix for prefix in _prefixes(name) if prefix in alike), at)].append(at)
     merged = []
     for group, (first, *copies) in groups.items():
-        one = batch[first]
+        received = batch[first]
         if copies and isinstance(group, str):
             people = [names[at][len(group) + 1 :] for at in (first, *copies)]
             title = naming.title(group, is_file=False)
             note = f"The download has a copy of it for each of {some(people, 50)}."
             sender = Sender(title, "moodle", members=tuple(map(GroupMember, people)))
-            one = replace(one, title=title, sender=sender, notes=(*one.notes, note))
-        merged.append(one)
+            received = replace(received, title=title, sender=sender, notes=(*received.notes, note))
+        merged.append(received)
     return merged
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from arena.bots.intake import naming
-from arena.bots.intake.senders import GroupMember, Sender
+from arena.bots.intake.platforms import GroupMember, Sender
 from arena.bots.intake.tree import File
 from arena.errors import InputError
 from arena.text import one_line
@@ -30,12 +30,14 @@ def read_senders(file: File, shown: str) -> dict[str, Sender]:
 
 
 def _sender(entry: str, record: Any) -> Sender:
-    people = [[one.get(key, "").strip() for key in (":name", ":email", ":sid")] for one in record[":submitters"]]
-    members = sorted((GroupMember(name or email, email, sid) for name, email, sid in people), key=lambda one: one.name)
+    people = [[person.get(key, "").strip() for key in (":name", ":email", ":sid")] for person in record[":submitters"]]
+    members = sorted(
+        (GroupMember(name or email, email, sid) for name, email, sid in people), key=lambda member: member.name
+    )
     try:
         sent = datetime.fromisoformat(re.sub(r" (?=Z|[+-])", "", record.get(":created_at", "")))
     except ValueError:
         sent = None
-    name = naming.title(" & ".join(one.name for one in members), is_file=False) or entry
+    name = naming.title(" & ".join(member.name for member in members), is_file=False) or entry
     lasting = members[0].student_id or members[0].email if len(members) == 1 else ""
     return Sender(name, "gradescope", lasting, tuple(members), sent=sent)

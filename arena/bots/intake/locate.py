@@ -107,7 +107,7 @@ def _only_candidate(root: Folder, shown: str) -> _Candidate:
             f' Add a {MANIFEST} with a line such as: run = "python bot.py"'
         )
     if len(found) > 1:
-        places = some(["/".join(one.parts) or one.scripts[0] for one in found])
+        places = some(["/".join(candidate.parts) or candidate.scripts[0] for candidate in found])
         raise InputError(
             f"{shown} seems to hold {len(found)} bots: {places}. Give just one, or submit each with: arena submit --all"
         )
@@ -129,10 +129,12 @@ def _candidates(root: Folder, folder: Folder, parts: Parts, shown: str, budget: 
             destination(root, (*parts, name), node.target, shown)
     if sure := starters(entries) or (["bot.py"] if isinstance(entries.get("bot.py"), File) else []):
         # Other scripts and archives below are this bot's own. Only a manifest marks a second bot.
-        rivals = [one for one in inside if isinstance(one.node, Folder) and not one.scripts]
+        rivals = [candidate for candidate in inside if isinstance(candidate.node, Folder) and not candidate.scripts]
         return [_Candidate(parts, folder, tuple(sure)), *rivals]
     scripts = tuple(name for name, node in entries.items() if isinstance(node, File) and PYTHON.fullmatch(name))
-    return [one for one in inside if one.sure] or ([_Candidate(parts, folder, scripts, False)] if scripts else inside)
+    return [candidate for candidate in inside if candidate.sure] or (
+        [_Candidate(parts, folder, scripts, False)] if scripts else inside
+    )
 
 
 def _bots_folder(top: Folder, bot: _Candidate, shown: str) -> tuple[Parts, Folder]:

@@ -34,11 +34,11 @@ def is_generic(name: str) -> bool:
 
 
 def own_name(trail: Sequence[str]) -> str:
-    """Of the titles on the way in to a bot, the innermost that says something. `mybot` does: `arena new` chose it."""
+    """The name of the innermost folder or file that is not generic. `mybot` is kept, since `arena new` chose it."""
     specific = [name for name in trail if name == "mybot" or not is_generic(name)]
     return (specific or [name for name in trail if name] or ["bot"])[-1]
 
 
 def owner_name(trail: Sequence[str]) -> str:
-    """The outermost that says something, which is the sender's own."""
+    """The name of the outermost folder or file that is not generic, such as `src`. It is the sender's own."""
     return next((name for name in trail if not is_generic(re.sub(r" \(?\d\)?$", "", name))), own_name(trail))

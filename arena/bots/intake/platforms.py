@@ -1,4 +1,4 @@
-"""Reads what learning platforms pack into the names of the files and folders that they export."""
+"""Who sent a submission, from what learning platforms pack into the names of the files and folders that they export."""
 
 import re
 from collections import Counter
@@ -26,6 +26,34 @@ _WIDER_PATTERNS = (
     ("canvas", r"(?P<student>[^\WA-Z]+?)_(?P<late>LATE_|late_)?(?P<id>\d+)_(text|link)\.html"),
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+
+@dataclass(frozen=True)
+class GroupMember:
+    """One of the people behind a submission."""
+
+    name: str
+    email: str = ""
+    student_id: str = ""
+    """What the school knows them by: Gradescope's SID, or Blackboard's username."""
+
+
+@dataclass(frozen=True)
+class Sender:
+    """A student or a group. What the download does not say is left empty."""
+
+    name: str
+    """As the download shows it, made fit to be a bot's name. Namesakes share it."""
+    platform: str = ""
+    """`blackboard`, `brightspace`, `canvas`, `gradescope` or `moodle`; empty for plain folders and files."""
+    id: str = ""
+    """The platform's id for the sender, only if it is the same in every assignment."""
+    members: tuple[GroupMember, ...] = ()
+    late: bool = False
+    sent: datetime | None = None
+    """Without a time zone unless the download gives one."""
+    number: str = ""
+    """An id that tells namesakes apart in this download, and may differ in the next, such as Moodle's."""
 
 
 @dataclass(frozen=True)
@@ -74,27 +102,27 @@ def parse_download(entries: Mapping[str, Node]) -> dict[str, DownloadEntry]:
 
 def _with_numbered_groups(uploads: dict[str, DownloadEntry]) -> dict[str, DownloadEntry]:
     """In `team_101_1001_5001_a.py` the 101 looks like a user's id. But no two files share Canvas's number."""
-    uses = Counter((one.student, one.id, one.upload) for one in uploads.values() if one.upload)
+    uses = Counter((entry.student, entry.id, entry.upload) for entry in uploads.values() if entry.upload)
     mended = dict(uploads)
-    for name, one in uploads.items():
-        if uses[one.student, one.id, one.upload] > 1 and (rest := re.fullmatch(r"(\d+)_(.+)", one.file)):
-            mended[name] = replace(one, student=f"{one.student}_{one.id}", id=one.upload, file=rest[2])
+    for name, entry in uploads.items():
+        if uses[entry.student, entry.id, entry.upload] > 1 and (rest := re.fullmatch(r"(\d+)_(.+)", entry.file)):
+            mended[name] = replace(entry, student=f"{entry.student}_{entry.id}", id=entry.upload, file=rest[2])
     return mended
 
 
 def _with_usernames(uploads: dict[str, DownloadEntry], entries: Mapping[str, Node]) -> dict[str, DownloadEntry]:
     """Blackboard joins an assignment's title to a username with an underscore, and both may hold more."""
-    ours = {name: one for name, one in uploads.items() if one.platform == "blackboard"}
-    columns = zip(*(one.id.split("_")[:-1] for one in ours.values()), strict=False)
+    ours = {name: entry for name, entry in uploads.items() if entry.platform == "blackboard"}
+    columns = zip(*(entry.id.split("_")[:-1] for entry in ours.values()), strict=False)
     title = "_".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
-    for name, one in ours.items():
-        if not one.file and isinstance(receipt := entries[name], File):
+    for name, entry in ours.items():
+        if not entry.file and isinstance(receipt := entries[name], File):
             said = re.match(r".*\(([^()\n]+)\)", decode(receipt.head()[:300]))  # Name: Ann Ash (a_ash)
-            if said and one.id.endswith(f"_{said[1]}") and f"{title}_".startswith(one.id.removesuffix(said[1])):
-                title = one.id.removesuffix(f"_{said[1]}")
+            if said and entry.id.endswith(f"_{said[1]}") and f"{title}_".startswith(entry.id.removesuffix(said[1])):
+                title = entry.id.removesuffix(f"_{said[1]}")
     if not title:
         return uploads
-    return uploads | {name: replace(one, student=one.id[len(title) + 1 :]) for name, one in ours.items()}
+    return uploads | {name: replace(entry, student=entry.id[len(title) + 1 :]) for name, entry in ours.items()}
 
 
 def parse_time(text: str) -> datetime | None:

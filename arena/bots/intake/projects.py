@@ -167,5 +167,7 @@ def _dotted(script: Parts) -> str:
 
 def _search_path(folders: list[Parts], already: list[Parts]) -> str:
     """What to put before a command so that Python also imports from these folders."""
-    added = ['"$PWD"' + (shlex.quote("/" + "/".join(one)) if one else "") for one in folders if one not in already]
+    added = [
+        '"$PWD"' + (shlex.quote("/" + "/".join(parts)) if parts else "") for parts in folders if parts not in already
+    ]
     return f'PYTHONPATH={":".join(added)}:"$PYTHONPATH" ' if added else ""

@@ -38,13 +38,10 @@ def normalised(name: str, data: bytes) -> bytes:
     text = data
     if _SETTINGS.fullmatch(name):
         settings = decode(data)
-        if re.search("[\x80-\x9f]", settings) and len(settings) == len(data.replace(b"\r\n", b"\n")):
-            # Content hashes never change, and they count a byte that cp1252 lacks as U+FFFD.
-            settings = settings.encode("latin-1", "replace").decode("cp1252", "replace")
         text = (mended(settings) if name == MANIFEST else settings).encode()
     elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and not name.endswith(".xml"):
         try:
-            text = data.decode("utf-16").encode()  # Not `decode`, whose line ends would change the hash.
+            text = data.decode("utf-16").encode()
         except UnicodeDecodeError:
             return data
     if b"\0" in text:

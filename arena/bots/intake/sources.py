@@ -95,8 +95,8 @@ class Code:
         """The top-level names that it imports absolutely."""
         names = set()
         for package, _, plain in _IMPORT.findall(self.text):
-            for one in [package] if package else plain.partition("#")[0].split(","):
-                names.update(re.findall(r"^\w+", one.strip()))
+            for imported in [package] if package else plain.partition("#")[0].split(","):
+                names.update(re.findall(r"^\w+", imported.strip()))
         return names
 
     @cached_property

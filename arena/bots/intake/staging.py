@@ -15,8 +15,8 @@ from pathlib import Path
 from arena.bots.intake import naming, scripts
 from arena.bots.intake.clutter import Commands, is_environment, tidy
 from arena.bots.intake.locate import Found, locate
+from arena.bots.intake.platforms import Sender
 from arena.bots.intake.pointers import check_pointers
-from arena.bots.intake.senders import Sender
 from arena.bots.intake.sources import spellings
 from arena.bots.intake.tree import DEEPEST, ONE_BOT, File, Folder, Link, Node, Parts, destination, from_disk, lookup
 from arena.bots.manifest import MANIFEST, Manifest, checked_name, read_manifest

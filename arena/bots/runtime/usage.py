@@ -150,7 +150,7 @@ class ProcessTree:
             with suppress(OSError):
                 found = [os.statvfs(f"/proc/{pid}/root{mount}") for mount in mounts]
                 if not os.path.samefile(f"/proc/{pid}/root", "/"):
-                    return sum((one.f_blocks - one.f_bfree) * one.f_frsize for one in found)
+                    return sum((disk.f_blocks - disk.f_bfree) * disk.f_frsize for disk in found)
         return 0
 
     def kill(self) -> None:

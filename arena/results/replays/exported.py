@@ -17,7 +17,7 @@ from arena.rules.presets import house_rules
 from arena.rules.record import HandRecord, replay_hand
 from arena.rules.scoring import OUTCOMES
 from arena.store.games import StoredGame
-from arena.store.tournaments import Tournament
+from arena.store.tournaments import Kind, Tournament
 from arena.store.versions import Version
 
 
@@ -54,7 +54,7 @@ def viewed_export(game: ExportedGame, limits: Conditions) -> ViewedGame:
     )
     tournament = Tournament(
         id=game.tournament,
-        kind=game.kind,
+        kind=Kind(game.kind),
         rules=rules,
         conditions=limits,
         secret=secret,

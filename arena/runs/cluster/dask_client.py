@@ -125,7 +125,9 @@ def survey(address: str) -> list[Profile | None]:
     async def ask_all() -> list[Profile | None]:
         async with connect(address) as link:
             answers = await asyncio.gather(*map(link.greet, await link.workers()), return_exceptions=True)
-        return [one if isinstance(one, Profile) else None for one in answers if not isinstance(one, UnfitError)]
+        return [
+            answer if isinstance(answer, Profile) else None for answer in answers if not isinstance(answer, UnfitError)
+        ]
 
     try:
         return run_async(ask_all())

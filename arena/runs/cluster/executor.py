@@ -51,8 +51,8 @@ class ClusterExecutor:
         self, address: str, to_run: BotsToRun, profiles: Sequence[Profile], note: Callable[[str], None]
     ) -> None:
         needs = [BuildCache(to_run.home).stated_needs(bot.digest) for bot in to_run.bots]
-        largest = max((one.footprint(to_run.conditions) for one in needs), default=to_run.conditions.memory)
-        self.most_bots = min((_most_bots(one, largest) for one in profiles), default=2)
+        largest = max((need.footprint(to_run.conditions) for need in needs), default=to_run.conditions.memory)
+        self.most_bots = min((_most_bots(profile, largest) for profile in profiles), default=2)
         self._note = note
         self._pool = ClusterPool(address, to_run)
         self._playing: dict[int, PoolWorker] = {}

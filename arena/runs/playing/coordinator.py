@@ -102,7 +102,7 @@ class Coordinator:
         self._attached = not all(bot.digest for bot in self._bots.values())
         self._sitting = Sitting.new(tournament.commitment) if tournament.in_halves else None
         self._schedule = Schedule(
-            [Matchup((one.bots[0].id, one.bots[1].id), one.deal_key) for one in self._pairings],
+            [Matchup((pairing.bots[0].id, pairing.bots[1].id), pairing.deal_key) for pairing in self._pairings],
             tournament.pairs,
             most_bots=executor.most_bots,
             mirrored=tournament.mirrored,

@@ -12,7 +12,6 @@ from math import ceil
 from typing import NamedTuple
 
 from arena.referee.dealing import half_of, swap_point
-from arena.runs.scheduling.costs import Costs
 from arena.runs.scheduling.packing import circles
 
 _LONGEST_UNIT = 30.0  # Seconds. Long enough to make starting the bots cheap.
@@ -22,6 +21,28 @@ _FEWEST_PAIRS = 32  # In a unit of an in-order schedule.
 _SORTED_A_TAKE = 32  # Blocks, on average.
 
 _Label = tuple[int, int, int]
+_REFEREE_SECONDS = 0.006  # Guesses at a game's cost, until there are games to measure.
+_THINK_SECONDS = 0.003
+
+
+class Costs:
+    """Estimates how long games take, from how long each bot has been seen to think."""
+
+    def __init__(self) -> None:
+        self._games: Counter[int] = Counter()
+        self._thought: dict[int, float] = defaultdict(float)
+
+    def observe(self, bot: int, seconds: float, games: int = 1) -> None:
+        self._games[bot] += games
+        self._thought[bot] += seconds
+
+    def of(self, seats: Counter[int]) -> float:
+        """Seconds for some games, given how many seats each bot fills in them."""
+        return sum(count * self._of_one_seat(bot) for bot, count in seats.items())
+
+    def _of_one_seat(self, bot: int) -> float:
+        thinking = (self._thought[bot] + _THINK_SECONDS) / (self._games[bot] + 1)  # The guess counts as one game.
+        return _REFEREE_SECONDS / 2 + thinking
 
 
 class Matchup(NamedTuple):

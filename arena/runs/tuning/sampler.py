@@ -30,8 +30,11 @@ def combinations(space: Parameters) -> float:
 
 
 def every_combination(space: Parameters) -> list[Values]:
-    names = [one.name for one in space]
-    return [dict(zip(names, values, strict=True)) for values in product(*(_every_value(one) or () for one in space))]
+    names = [parameter.name for parameter in space]
+    return [
+        dict(zip(names, values, strict=True))
+        for values in product(*(_every_value(parameter) or () for parameter in space))
+    ]
 
 
 def propose(
@@ -43,18 +46,20 @@ def propose(
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
-        ranges = {one.name: _distribution(one) for one in space}
+        ranges = {parameter.name: _distribution(parameter) for parameter in space}
         study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed))
         seen = [{name: values[name] for name in ranges} for values, _ in scored]
         for values, (_, score) in zip(seen, scored, strict=True):
             study.add_trial(optuna.trial.create_trial(params=values, distributions=ranges, value=score))
-        seen.append({one.name: one.default for one in space})
+        seen.append({parameter.name: parameter.default for parameter in space})
         known = len(seen)
         for attempt in range(count * _ATTEMPTS):
             if attempt == 2 * count:  # It keeps coming back to values that have been tried.
                 study.sampler = optuna.samplers.RandomSampler(seed)
             asked = study.ask(ranges).params
-            if (values := {one.name: _rounded(one, asked[one.name]) for one in space}) not in seen:
+            if (
+                values := {parameter.name: _rounded(parameter, asked[parameter.name]) for parameter in space}
+            ) not in seen:
                 seen.append(values)
             if len(seen) - known == count:
                 break

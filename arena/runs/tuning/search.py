@@ -32,7 +32,7 @@ class Candidate:
 
 def searched(declared: Parameters, held: str) -> Parameters:
     fixed = parameters.given(declared, held)
-    return tuple(one for one in declared if one.name not in fixed)
+    return tuple(parameter for parameter in declared if parameter.name not in fixed)
 
 
 class Search:
@@ -55,7 +55,7 @@ class Search:
             stages.detail = f"heat 1 of {heats}, trials {at * batch + 1} to {at * batch + count} of {trials}"
             self._score(stages.next("heat 1", budget.pairs[0], partial(self._new_trials, count, listed)))
         for at in range(1, heats):
-            kept = [one.bot for one in self._ranked()[: budget.trials[at]]]
+            kept = [candidate.bot for candidate in self._ranked()[: budget.trials[at]]]
             stages.detail = f"heat {at + 1} of {heats}, {len(kept)} trials left, led by {kept[0].values or 'defaults'}"
             self._score(stages.next(f"heat {at + 1}", budget.pairs[at], kept.copy))
         return self._ranked()
@@ -65,7 +65,7 @@ class Search:
         if listed:
             proposed = sampler.every_combination(self.space)
         else:
-            scored = [(one.values, one.total.win_rate) for one in self._candidates.values()]
+            scored = [(candidate.values, candidate.total.win_rate) for candidate in self._candidates.values()]
             seed = int.from_bytes(self._plan.secret_for(f"trials {len(scored)}")[:4])
             proposed = sampler.propose(self.space, scored, count - len(first), seed)
         # A stage needs someone to play, even if nothing new could be found.
@@ -76,18 +76,18 @@ class Search:
         return versions.with_values(self._store, self._base, parameters.written(self._declared, held | values))
 
     def _score(self, stage: Tournament) -> None:
-        sides = [one for one in tallies.of_tournament(self._store, stage.id) if one.side == 0]
+        sides = [side for side in tallies.of_tournament(self._store, stage.id) if side.side == 0]
         for bot in dict.fromkeys(pairing.bots[0] for pairing in tournaments.pairings(self._store, stage.id)):
             first_heat = stage.secret == self._plan.secret_for("heat 1")
             if bot.id not in self._candidates:
                 self._candidates[bot.id] = Candidate(bot, parameters.with_defaults(self._declared, bot.values))
             elif first_heat:
                 continue
-            self._candidates[bot.id].heats.append(tallies.total(one.mine for one in sides if one.bot == bot.id))
+            self._candidates[bot.id].heats.append(tallies.total(side.mine for side in sides if side.bot == bot.id))
 
     def _ranked(self) -> list[Candidate]:
-        def order(one: Candidate) -> tuple[int, float, int]:
-            changed = sum(one.values[parameter.name] != parameter.default for parameter in self.space)
-            return -len(one.heats), -one.total.win_rate, changed
+        def order(candidate: Candidate) -> tuple[int, float, int]:
+            changed = sum(candidate.values[parameter.name] != parameter.default for parameter in self.space)
+            return -len(candidate.heats), -candidate.total.win_rate, changed
 
         return sorted(self._candidates.values(), key=order)

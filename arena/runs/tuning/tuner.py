@@ -13,7 +13,7 @@ from arena.bots.registry import Entrant
 from arena.bots.resolve import resolve
 from arena.context import Context
 from arena.errors import ArenaError, InputError
-from arena.results.forfeits import forfeits_in
+from arena.results.losses import forfeits_in
 from arena.runs import life_cycle
 from arena.runs.entrants import check_opponents, enter, find_entrants
 from arena.runs.machines import Machines
@@ -99,7 +99,7 @@ def tune(context: Context, text: str, against: Sequence[str], settings: Settings
             secret=terms.secret.hex(),
             bot=bot.base or bot.id,
             held=held,
-            opponents=[one.id for one in opponents],
+            opponents=[opponent.id for opponent in opponents],
             trials=trials_for(registry.parameters_of(store, bot)),
             pairs=pairs,
         )
@@ -127,7 +127,10 @@ def _play(context: Context, store: Store, plan: TuningPlan, terms: Terms, settin
     budget = halving.share_out(plan.pairs, plan.trials)
     with playing(context, store, plan, terms, settings) as stages:
         search = Search(store, stages, plan, declared)
-        names, against = [one.name for one in search.space], [one.title for one in stages.opponents]
+        names, against = (
+            [parameter.name for parameter in search.space],
+            [opponent.title for opponent in stages.opponents],
+        )
         context.note(
             f"Tuning {', '.join(names)} of {search.untuned.title} against {', '.join(against)}: {plan.trials} trials,"
             f" up to {plural(2 * plan.pairs * len(against), 'game')}, {terms.rules.name} rules."
@@ -141,7 +144,7 @@ def _play(context: Context, store: Store, plan: TuningPlan, terms: Terms, settin
             stage = stages.next("confirmation", budget.confirming, [winner.bot, search.untuned].copy)
             new, old = _rates_by_deal(store, stage)
             rates = sum(new) / len(new), sum(old) / len(old)
-            gain, low, high = halving.gain_interval([one - other for one, other in zip(new, old, strict=True)])
+            gain, low, high = halving.gain_interval([tuned - other for tuned, other in zip(new, old, strict=True)])
         forfeits, forfeited = _forfeits(store, stages)
         verdict = "undecided" if forfeits == stages.games else "improved" if low > 0 else "no gain"
         if not verdicts.has(store, stages.played[-1].id):
@@ -162,13 +165,14 @@ def _play(context: Context, store: Store, plan: TuningPlan, terms: Terms, settin
         untuned=search.untuned.title,
         against=against,
         searched=names,
-        log_scale=[one.name for one in search.space if one.log],
+        log_scale=[parameter.name for parameter in search.space if parameter.log],
         games=stages.games,
         confirmation_games=stages.games - searching,
         rules=terms.rules.name,
-        tournaments=[one.id for one in stages.played],
+        tournaments=[heat.id for heat in stages.played],
         trials=[
-            Trial(one.values, len(one.heats), one.total.games, one.total.win_rate, one.total.forfeits) for one in ranked
+            Trial(trial.values, len(trial.heats), trial.total.games, trial.total.win_rate, trial.total.forfeits)
+            for trial in ranked
         ],
     )
     return replace(result, summary=_summary(result, winner.bot.values))
@@ -186,9 +190,9 @@ def _rates_by_deal(store: Store, stage: Tournament) -> tuple[list[float], list[f
 
 def _forfeits(store: Store, stages: Stages) -> tuple[int, str]:
     """How many games were forfeited, and a word on the first."""
-    if not (found := [one for stage in stages.played for one in forfeits_in(store, stage)]):
+    if not (found := [forfeited for stage in stages.played for forfeited in forfeits_in(store, stage)]):
         return 0, ""
-    count, first = sum(sum(one.faults.values()) for one in found), found[0]
+    count, first = sum(sum(forfeited.faults.values()) for forfeited in found), found[0]
     return count, f"In game {first.game}, {first.bot} {first.reason}. `arena logs` has what it printed."
 
 

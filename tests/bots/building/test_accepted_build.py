@@ -104,3 +104,17 @@ def test_only_the_lock_files_that_a_build_wrote_are_kept_and_given_to_the_next(t
     second = write(tmp_path / "second", {})
     pins.impose(pins.read(first, source), second)
     assert {path.name: path.read_text() for path in second.iterdir()} == {"package-lock.json": "made"}
+
+
+def test_a_later_build_of_the_same_files_never_plays_as_an_earlier_version_unchecked(arena, tmp_path):
+    """The build copies a file from outside the bot, so the same files can give a sound build and then a broken one."""
+    outside = write(tmp_path / "helper.py", "")
+    manifest = f'run = "python bot.py"\nbuild = "cp {outside} helper.py"\n'
+    first = write(tmp_path / "first/mybot", {"bot.toml": manifest, "bot.py": sdk_bot(prelude="import helper")})
+    arena("submit", first, "--sandbox", "off")
+    arena("submit", arena.bot("mybot", sdk_bot()), "--sandbox", "off")
+    shutil.rmtree(arena.home / "builds")
+    write(outside, "raise SystemExit(3)")
+    arena("submit", first, "--sandbox", "off", code=1)
+    refused = arena("match", "mybot@1", "simple", "--games", 2, "--sandbox", "off", code=1)
+    assert "passed its checks when it was accepted" in refused.stderr

@@ -7,8 +7,7 @@ import pytest
 
 from arena.bots.intake.batch import open_all
 from arena.bots.intake.classes import split_class
-from arena.bots.intake.platforms import parse_time
-from arena.bots.intake.senders import GroupMember, Sender
+from arena.bots.intake.platforms import GroupMember, Sender, parse_time
 from arena.bots.intake.staging import received_at
 from arena.errors import InputError
 from tests.uploads import BOT, SOURCE, contents, under, write, zipped
