@@ -3,11 +3,11 @@
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from arena.bots.building import integrity
 from arena.context import Context
 from arena.errors import InputError, NoStoreError
+from arena.files import replacing
 from arena.home import Home, expanded
 from arena.store import uploads, versions
 from arena.store.database import Store
@@ -23,8 +23,10 @@ def back_up(context: Context, folder: Path) -> Path:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder, and was left alone. Name a new one for the backup.")
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder.parent, prefix=f"{folder.name}.partial-") as workspace:
-        copy = Home(Path(workspace) / "home")
+    if folder.exists():
+        folder.rmdir()  # It is empty. The copy then arrives in one rename, with a home's permissions.
+    with replacing(folder) as draft:
+        copy = Home(draft)
         copy.create()
         while not _copy_store(context, copy):
             context.raise_if_stopped()
@@ -35,7 +37,6 @@ def back_up(context: Context, folder: Path) -> Path:
             _copy_builds(digest, home, copy)
         for path in (home.contest, *home.root.glob("logs/*/*.log"), *home.root.glob("uploads/*.log")):
             _copy_if_there(path, home, copy)
-        copy.root.rename(folder)
     return folder
 
 
@@ -49,17 +50,20 @@ def _copy_builds(digest: str, home: Home, copy: Home) -> None:
 
 
 def _copy_store(context: Context, copy: Home) -> bool:
-    """With the uploads in its queue. False if one was built, and its archive deleted, before it could be copied."""
+    """Copy the store and the archives of its queued uploads.
+
+    Returns False if an upload was built meanwhile and its archive deleted, so that the copy must be made again.
+    """
     home = context.home
     with context.store() as store:
         store.copy_to(copy.database)
     with Store(copy) as store:
-        needed = [one.id for one in uploads.pending(store)]
+        needed = [upload.id for upload in uploads.pending(store)]
     for number in needed:
         _copy_if_there(home.upload(number), home, copy)
     with context.store() as store:
-        still = {one.id for one in uploads.pending(store)}
-    return all(copy.upload(number).exists() or number in still for number in needed)
+        still_queued = {upload.id for upload in uploads.pending(store)}
+    return all(copy.upload(number).exists() or number in still_queued for number in needed)
 
 
 def _copy_if_there(path: Path, home: Home, copy: Home) -> None:

@@ -1,10 +1,10 @@
 """Text that comes from users and bots: reading it as they saved it, and showing it without obeying it."""
 
+import io
 import json
-import logging
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,14 @@ from arena.errors import InputError
 
 # Control characters, and the marks that reverse the direction of what follows.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOUR_CODE = re.compile("\x1b\\[\\d+m")
 _DEEPEST = 20
+# What editors and spreadsheets save: Unicode, the code pages of Windows, and Mac Roman.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp932", "cp949", "gb18030", "big5", "mac-roman"),
+)
 
 
 def printable(text: str) -> str:
@@ -28,12 +35,10 @@ def one_line(text: str, limit: int = 300) -> str:
 
 def decode(data: bytes) -> str:
     """Decode a text file as any common editor saves it, with Unix line ends."""
-    from bs4.dammit import UnicodeDammit  # Slow to import, and most commands read no such file.
+    import chardet  # Slow to import, and most commands read no such file.
 
-    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of every empty file.
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
-    text = text.removeprefix("\xff\xfe").removeprefix("\xfe\xff")  # It misses the mark of an empty UTF-16 file.
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    return io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8", errors="replace").read()
 
 
 def read_toml(path: Path, shown_as: str | None = None) -> dict[str, Any]:
@@ -62,8 +67,35 @@ def read_toml(path: Path, shown_as: str | None = None) -> dict[str, Any]:
 
 
 def _is_deeper(value: object, levels: int) -> bool:
-    inside = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return levels < 0 or any(_is_deeper(one, levels - 1) for one in inside)
+    if levels < 0:
+        return True
+    if isinstance(value, dict):
+        value = list(value.values())
+    return isinstance(value, list) and any(_is_deeper(item, levels - 1) for item in value)
+
+
+def aligned(rows: Sequence[Sequence[str]], right: Container[int] = (), gap: int = 2, indent: int = 0) -> list[str]:
+    """Rows of equal length as lines with their columns aligned: left, or right for those numbered in `right`."""
+    widths = column_widths(rows)
+    lines = []
+    for row in rows:
+        cells = []
+        for column, cell in enumerate(row):
+            padding = " " * (widths[column] - _shown_width(cell))
+            cells.append(padding + cell if column in right else cell + padding)
+        lines.append((" " * indent + (" " * gap).join(cells)).rstrip())
+    return lines
+
+
+def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
+    return [max(map(_shown_width, column)) for column in zip(*rows, strict=True)]
+
+
+def _shown_width(text: str) -> int:
+    """In a terminal, where a Chinese character takes two places and a colour code none."""
+    from rich.cells import cell_len  # Bots import this module, and align nothing.
+
+    return cell_len(_COLOUR_CODE.sub("", text))
 
 
 def plural(count: int, noun: str) -> str:
@@ -71,8 +103,11 @@ def plural(count: int, noun: str) -> str:
 
 
 def whole_percent(rate: float) -> str:
-    """0 and 100 are kept for a whitewash."""
-    return str(min(99, max(1, round(100 * rate))) if 0 < rate < 1 else round(100 * rate))
+    """A rate as a whole percentage, which is 0 or 100 only if the rate is exactly that."""
+    percent = round(100 * rate)
+    if 0 < rate < 1:
+        percent = min(99, max(1, percent))
+    return str(percent)
 
 
 # What a spreadsheet would run as a formula, or turn into a number, a date, a time, an error or a truth value.

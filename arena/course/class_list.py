@@ -56,11 +56,13 @@ def read(path: Path) -> list[ListedStudent]:
             f"{path} has no row of headings that names the students. Head one column Name, or two First name and"
             " Last name. Team, ID and Email are read too."
         )
-    rows, at = max(tables, key=lambda table: len(_columns(table[0][table[1]])))
-    headings, found = rows[at], list[tuple[int, ListedStudent]]()
+    known_columns = [len(_columns(rows[at])) for rows, at in tables]
+    rows, at = tables[known_columns.index(max(known_columns))]
+    headings = rows[at]
+    found: list[tuple[int, ListedStudent]] = []
     columns = _columns(headings)
-    groups = next((some for kind in ("team", "group", "set") if (some := _of(columns, kind))), [])
-    if groups[1:]:
+    groups = _of(columns, "team") or _of(columns, "group") or _of(columns, "set")
+    if len(groups) > 1:
         named = " and ".join(f"'{one_line(headings[column])}'" for column in groups)
         raise InputError(f"In {path}, both {named} could give the teams. Delete the one that does not.")
     for line, row in enumerate(rows[at + 1 :], at + 2):
@@ -105,11 +107,13 @@ def _tables(path: Path) -> Iterator[list[list[str]]]:
 
 
 def _cell(value: object) -> str:
-    """A workbook holds a student number as a float."""
-    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
-    return one_line(
-        unicodedata.normalize("NFC", text.replace("\n", "; ") if "\n" in text.strip() else text), 500
-    ).strip("\ufeff\u200b")
+    """A cell as one line of plain text."""
+    if isinstance(value, float) and value.is_integer():  # A workbook holds a student number as a float.
+        value = int(value)
+    text = str(value)
+    if "\n" in text.strip():  # A list of names, one to a line.
+        text = text.replace("\n", "; ")
+    return one_line(unicodedata.normalize("NFC", text), 500).strip("\ufeff\u200b")
 
 
 def _header(rows: list[list[str]]) -> int | None:
@@ -121,9 +125,14 @@ def _header(rows: list[list[str]]) -> int | None:
 
 def _columns(row: list[str]) -> dict[int, str]:
     """What each column holds, for those with a heading that is known."""
-    headings = [letters(re.sub(r"\(.*\)", "", cell)) for cell in row]
-    kinds = [next((kind for kind, known in _KINDS.items() if re.fullmatch(known, one)), None) for one in headings]
-    return {at: kind for at, kind in enumerate(kinds) if kind}
+    columns = {}
+    for at, cell in enumerate(row):
+        heading = letters(re.sub(r"\(.*\)", "", cell))  # Without any remark in brackets.
+        for kind, pattern in _KINDS.items():
+            if re.fullmatch(pattern, heading):
+                columns[at] = kind
+                break
+    return columns
 
 
 def _of(columns: dict[int, str], *kinds: str) -> list[int]:
@@ -139,23 +148,33 @@ def _students(cells: list[str], headings: list[str], columns: dict[int, str], gr
         members = first("members")
         names = re.split(";" if ";" in members else r",|&|\band\b", members)
         names = [name.strip() for name in (*names, *(cells[at] for at in _of(columns, "numbered"))) if name.strip()]
-        return [ListedStudent(name, {}, group or (" & ".join(names) if names[1:] else "")) for name in names]
+        if not group and len(names) > 1:
+            group = " & ".join(names)
+        return [ListedStudent(name, {}, group) for name in names]
     # Brightspace writes # before an id, and a spreadsheet an apostrophe.
     ids = {headings[at]: cells[at].lstrip("#'") for at in _of(columns, "id") if cells[at].lstrip("#'")}
-    given, family, whole = first("first"), first("last"), first("name")
-    if not (given and family) and whole:  # Beside one part of a name, a column headed Name may hold the other.
-        given, family = (whole, "") if letters(given + family) in letters(whole) else (given or whole, family or whole)
-    name = f"{given} {family}".strip() or next(iter(ids.values()), "")
+    name = _full_name(first("first"), first("last"), first("name")) or next(iter(ids.values()), "")
     role = letters(first("role"))
-    if not letters(name) or _NOT_A_STUDENT.fullmatch(letters(name)) or ("student" not in role and _STAFF.search(role)):
+    is_staff = "student" not in role and _STAFF.search(role)
+    if not letters(name) or _NOT_A_STUDENT.fullmatch(letters(name)) or is_staff:
         return []
     return [ListedStudent(name, ids, group)]
+
+
+def _full_name(given: str, family: str, name: str) -> str:
+    """From the columns First name, Last name and Name, any of which may be empty."""
+    if not name or (given and family):
+        return f"{given} {family}".strip()
+    if letters(given + family) in letters(name):
+        return name
+    return f"{given or name} {family or name}"  # The column headed Name holds the part that is missing.
 
 
 def _each_once(path: Path, found: list[tuple[int, ListedStudent]]) -> list[ListedStudent]:
     seen: dict[object, tuple[int, ListedStudent]] = {}
     for line, student in found:
-        who = name_key(student.name), tuple(map(name_key, student.ids.values())) or name_key(student.group)
+        ids = tuple(map(name_key, student.ids.values()))
+        who = (name_key(student.name), ids or name_key(student.group))  # With no id, only a team tells namesakes apart.
         before, same = seen.setdefault(who, (line, student))
         where = f"Rows {before} and {line} of {path}"
         if name_key(same.group) != name_key(student.group):

@@ -3,19 +3,19 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain, count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from arena.errors import InputError
+from arena.files import replacing
 from arena.store.teams import Team, name_key
 
 GRADEBOOK = "gradebook.csv"
 
 
 def folder_names(teams: Sequence[Team]) -> dict[int, str]:
-    """By team id, names that any disk can hold, that stay inside their parent, and that differ in more than case."""
+    """A folder name for each team id. Each is safe on any disk, and no two differ only in case."""
     names, taken = {}, {GRADEBOOK}
     for team in teams:
         safe = re.sub(r"[^\w ,.&()+'-]|^[.-]", "_", team.name)[:60].rstrip(". ") or "team"
@@ -27,15 +27,14 @@ def folder_names(teams: Sequence[Team]) -> dict[int, str]:
 
 @contextmanager
 def new_folder(folder: Path) -> Iterator[Path]:
-    """Yields a folder to write in, whose contents then move into `folder`. If writing fails, nothing is left there."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(not name.startswith(".") for name in os.listdir(folder)):
-            raise InputError(f"{folder} is not empty, and nothing was written. Name a new or empty folder.")
-        temporary = TemporaryDirectory(prefix=".arena-", dir=folder)
-    except OSError as error:
-        raise InputError(f"Cannot write to {folder}: {error.strerror}. Name a new or empty folder.") from None
-    with temporary as staging:
-        yield Path(staging)
-        for path in list(Path(staging).iterdir()):
-            path.rename(folder / path.name)
+    """Yield a folder to write in, whose contents then move into `folder`. If writing fails, nothing is left there."""
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if any(not name.startswith(".") for name in os.listdir(folder)):
+                raise InputError(f"{folder} is not empty, and nothing was written. Name a new or empty folder.")
+            draft = stack.enter_context(replacing(folder))
+            draft.mkdir()
+        except OSError as error:
+            raise InputError(f"Cannot write to {folder}: {error.strerror}. Name a new or empty folder.") from None
+        yield draft

@@ -5,7 +5,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from arena.bots.intake import naming, stage
 from arena.bots.registry import choose_entry, name_for
@@ -14,6 +14,7 @@ from arena.bots.runtime.temporary import temporary_folder
 from arena.bots.submit import Origin, SubmitStatus, submit
 from arena.context import BuildPrinted, CheckEnded, Context, Note, Update
 from arena.errors import InputError, StoppedError
+from arena.files import FileLock
 from arena.ladder.uploads import in_turn
 from arena.runs.machines import local_conditions
 from arena.settings import Settings
@@ -41,7 +42,7 @@ class Builder:
         self._settings = settings
         self._claiming = Lock()
         self._busy: set[int] = set()  # Teams.
-        self._lock: IO[str] | None = None
+        self._lock: FileLock | None = None
 
     def close(self) -> None:
         if self._lock:

@@ -10,8 +10,8 @@ from arena.ladder import playing
 from arena.ladder.members import Member
 from arena.ladder.refusals import ConflictError, DiskFullError, ForbiddenError, NotFoundError
 from arena.ladder.season import check_not_disqualified
-from arena.ladder.table import entries
 from arena.ladder.terms import DAY, check_quota, terms_of
+from arena.results.ratings.season import entries
 from arena.runs.scheduling.pairings import head_to_head
 from arena.store import rounds, season, tallies, tournaments
 from arena.store.database import LARGEST_ID, Store
@@ -41,7 +41,7 @@ _STATUS = {
 @dataclass(frozen=True)
 class Challenge:
     id: int
-    """Its tournament's."""
+    """The id of its run."""
     status: ChallengeStatus
     made: str
     version: int
@@ -56,29 +56,33 @@ def challenge(context: Context, member: Member, opponent: str) -> Challenge:
     with context.store() as store, store.writing():
         check_not_disqualified(store, member.team)
         stored, most = season.get(store), terms_of(store).quotas.challenges_a_day
-        if stored.state == SeasonState.FINAL or not most:
-            raise ForbiddenError(f"This ladder takes no challenges{' until the final is published' if most else ''}.")
+        if not most:
+            raise ForbiddenError("This ladder takes no challenges.")
+        if stored.state == SeasonState.FINAL:
+            raise ForbiddenError("This ladder takes no challenges until the final is published.")
         if stored.disk_full:
             raise DiskFullError("The ladder's disk is full, so it takes no challenges for now. Tell the organiser.")
         field = entries(store)
-        own = next((one for one in field if one.team == member.team), None)
-        other = next((one for one in field if name_key(one.team_name or "") == name_key(normal_name(opponent))), None)
+        own = next((entry for entry in field if entry.team == member.team), None)
+        wanted = name_key(normal_name(opponent))
+        other = next((entry for entry in field if name_key(entry.team_name or "") == wanted), None)
         if own is None:
             raise ConflictError("Your team has no bot on the ladder yet. Upload one first.")
         if other is None:
-            near = suggest(opponent[:100], [one.team_name or "" for one in field])
+            near = suggest(opponent[:100], [entry.team_name or "" for entry in field])
             raise NotFoundError(f"No team called '{one_line(opponent, 60)}' has a bot on the ladder.{near}")
         if other == own:
             raise ConflictError("That is your own team. To try one version against another, use: arena compare")
-        check_quota([one.created_at for one in rounds.challenges(store, member.team, most)], most, DAY, "challenge")
+        made_at = [earlier.created_at for earlier in rounds.challenges(store, member.team, most)]
+        check_quota(made_at, most, DAY, "challenge")
         match = playing.create(store, Purpose.CHALLENGE, member.team, [head_to_head(own, other)], _GAMES, mirrored=True)
         return _shown(store, match)
 
 
 def challenges(context: Context, member: Member) -> list[Challenge]:
-    """The team's latest, newest first."""
+    """The team's latest challenges, newest first."""
     with context.store() as store, store.reading():
-        return [_shown(store, one) for one in rounds.challenges(store, member.team, _MOST_LISTED)]
+        return [_shown(store, match) for match in rounds.challenges(store, member.team, _MOST_LISTED)]
 
 
 def one_challenge(context: Context, member: Member, number: int) -> Challenge:

@@ -6,10 +6,10 @@ import os
 import re
 import tarfile
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryDirectory
+from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -20,6 +20,7 @@ import msgspec
 from arena.bots.intake import stage
 from arena.context import Context
 from arena.errors import ArenaError, InputError, StoppedError
+from arena.files import replacing
 from arena.home import expanded
 from arena.ladder.challenges import Challenge
 from arena.ladder.challenges import ChallengeStatus as ChallengeStatus
@@ -28,6 +29,8 @@ from arena.ladder.members import Joined
 from arena.ladder.season import Season
 from arena.ladder.team import TeamStatus, TeamVersion
 from arena.ladder.uploads import Upload, too_large
+from arena.results.replays.exported import viewed_export
+from arena.results.replays.finding import ViewedGame
 from arena.store.uploads import UploadStatus
 from arena.text import one_line, plural
 
@@ -49,7 +52,7 @@ class Membership:
 
 
 def _membership_file(context: Context) -> Path:
-    """The user's own, whatever the folder, unless a home has been named."""
+    """In the user's settings folder, so that it works from any folder. If ARENA_HOME is set, in that home."""
     if os.environ.get("ARENA_HOME"):
         return context.home.root / "membership.json"
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "gin-arena" / "membership.json"
@@ -61,21 +64,26 @@ def join(context: Context, url: str, code: str, name: str) -> "Remote":
     if url.startswith("http:") and not _is_local(url):
         context.warn("This address has no TLS, so anyone on the network between could read your code and token.")
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with NamedTemporaryFile("w", dir=path.parent) as file:  # Only its owner can read it.
-        joined = Remote(context, Membership(url)).call(Joined, "POST", "join", json={"code": code, "name": name})
-        json.dump(vars(membership := Membership(url, joined.team, joined.token)), file)
-        file.flush()
-        path.unlink(missing_ok=True)
-        os.link(file.name, path)
+    with replacing(path) as draft:
+        draft.touch(mode=0o600)  # It will hold the token.
+        answer = Remote(context, Membership(url)).call(Joined, "POST", "join", json={"code": code, "name": name})
+        membership = Membership(url, answer.team, answer.token)
+        draft.write_text(json.dumps(vars(membership)))
     return Remote(context, membership)
 
 
 def _address(text: str) -> str:
+    """The ladder's address, from what was typed: perhaps with no scheme, or as the address of its Join page."""
     text = text.strip()
     try:
-        parts = urlsplit(text if "://" in text else f"{'http' if _is_local(f'//{text}') else 'https'}://{text}")
+        if "://" in text:
+            parts = urlsplit(text)
+        else:
+            scheme = "http" if _is_local(f"//{text}") else "https"
+            parts = urlsplit(f"{scheme}://{text}")
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and text.isprintable():
-            return f"{parts.scheme}://{parts.netloc}{re.sub(r'(/api/v1|/join)?/*$', '', parts.path, count=1)}"
+            prefix = re.sub(r"(/api/v1|/join)?/*$", "", parts.path, count=1)
+            return f"{parts.scheme}://{parts.netloc}{prefix}"
     except ValueError:
         pass
     raise InputError(f"'{one_line(text, 100)}' is not a ladder's address. Write: arena join https://HOST CODE")
@@ -129,7 +137,9 @@ class Remote:
             message = f"{self.url} answered {response.status_code}{moved}, and not as a ladder. Check the address."
         if response.status_code in (502, 503, 504):
             raise UnreachableError(f"The ladder at {self.url} is not answering. Try later.")
-        raise (InputError if response.status_code in (400, 404, 413) else ArenaError)(message)
+        if response.status_code in (400, 404, 413):
+            raise InputError(message)
+        raise ArenaError(message)
 
     def season(self) -> Season:
         return self.call(Season, "GET", "season")
@@ -146,6 +156,14 @@ class Remote:
     def game(self, number: int) -> FetchedGame:
         return self.call(FetchedGame, "GET", f"games/{number}")
 
+    def replay(self, number: int) -> ViewedGame:
+        """One of the team's games, made ready to replay here."""
+        fetched = self.game(number)
+        try:
+            return replace(viewed_export(fetched.game, fetched.limits), origin="--ladder")
+        except (ValueError, LookupError, TypeError) as error:
+            raise ArenaError(f"The ladder's record of game {fetched.game.id} cannot be replayed: {error}") from None
+
     def game_log(self, number: int) -> str:
         return self._send("GET", f"games/{number}/log").text
 
@@ -156,17 +174,19 @@ class Remote:
             raise InputError(str(too_large(limit)))
         sent = self.call(Upload, "POST", "submissions", content=archive, params={"filename": "upload.tar.gz"})
         self._context.note(f"Submission {sent.id} was received at {sent.received}.")
-        told: list[object] = [None, ""]  # Its place, and its log.
+        told_ahead: int | None = None
+        told_log = ""
 
         def look() -> Upload | None:
+            nonlocal told_ahead, told_log
             now = self.call(Upload, "GET", f"submissions/{sent.id}")
-            if now.ahead and now.ahead != told[0]:
+            if now.ahead and now.ahead != told_ahead:
                 self._context.note(f"Queued behind {plural(now.ahead, 'build')}.")
             log = "" if now.status == UploadStatus.QUEUED else self._send("GET", f"submissions/{sent.id}/log").text
-            log = log[: log.rfind("\n") + 1]
-            if fresh := log.removeprefix(str(told[1])):
+            log = log[: log.rfind("\n") + 1]  # Whole lines only.
+            if fresh := log.removeprefix(told_log):
                 self._context.note(fresh.removesuffix("\n"))
-            told[:] = now.ahead, log
+            told_ahead, told_log = now.ahead, log
             return None if now.exit_code is None else now
 
         return self._wait(look) if wait else sent
@@ -203,7 +223,9 @@ def _packed(path: str) -> bytes:
     """What `arena submit` would keep, as a tarball that is the same for the same content."""
 
     def timeless(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-        entry.mtime, entry.uid, entry.gid, entry.uname, entry.gname, entry.mode = 0, 0, 0, "", "", 0o755
+        entry.mtime = entry.uid = entry.gid = 0
+        entry.uname = entry.gname = ""
+        entry.mode = 0o755
         return entry
 
     if not path:

@@ -35,7 +35,8 @@ def make_room(store: Store) -> bool:
     while over > rounds.reusable_bytes(store):
         if (oldest := rounds.oldest_with_hands(store, last)) is None:
             return False
-        logs, last = home.log(oldest.id, 0).parent, oldest.id
+        last = oldest.id
+        logs = home.log(oldest.id, 0).parent
         over -= size_of(logs)
         shutil.rmtree(logs, ignore_errors=True)
         rounds.prune(store, oldest)
@@ -50,11 +51,13 @@ class DiskKeeper:
         self._needed = True
 
     def look(self, store: Store, changed: bool) -> bool:
-        """Returns whether the disk has become full, or is no longer."""
+        """Make room, if a look is due. Returns whether the disk has changed from full to not full, or the reverse."""
         self._needed |= changed
-        if not self._needed or (began := monotonic()) < self._due:
+        began = monotonic()
+        if not self._needed or began < self._due:
             return False
-        self._needed = full = not make_room(store)
+        full = not make_room(store)
+        self._needed = full  # A full disk is measured again, since the organiser may free some of it.
         self._due = monotonic() + max(_REST_SECONDS, 100 * (monotonic() - began))
         if full == season.get(store).disk_full:
             return False

@@ -1,4 +1,4 @@
-"""Who belongs to which team: invitations, joining, and taking either back."""
+"""Who belongs to which team: making codes, joining with one, and revoking codes and tokens."""
 
 import re
 import secrets
@@ -10,15 +10,15 @@ from arena.bots.manifest import MAX_NAME, checked_name
 from arena.context import Context
 from arena.errors import InputError, suggest
 from arena.ladder.refusals import ConflictError, NotFoundError, NotMemberError
-from arena.results.visibility import Viewer
-from arena.store import access, audit, rounds, teams, versions
+from arena.results.visibility import Viewer, ladder_viewer
+from arena.store import access, audit, teams
 from arena.store.access import Member as Member
 from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.teams import Team, name_key
 from arena.text import one_line, plural
 
-_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: sixteen of them are 80 bits.
+_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32. A code of sixteen holds 80 bits.
 _LOOKALIKES = str.maketrans("OIL", "011")
 _MOST_TOKENS = 100
 
@@ -44,7 +44,7 @@ class TokenRow:
 
 
 def invite(context: Context, names: Sequence[str], *, roster: bool = False) -> list[Invitation]:
-    """A new code for each team, which is made if there is none. With `roster`, for every team that there is."""
+    """Make a new code for each named team, adding teams that are new. With `roster`, do so for every team."""
     wanted = [_team_name(name) for name in names]
     with context.store(create=bool(wanted)) as store:
         known = [team for team in teams.every(store) if roster and not team.house]
@@ -82,7 +82,8 @@ def join(context: Context, code: str, name: str) -> Joined:
         with store.writing():
             if len(access.members(store, team)) >= _MOST_TOKENS:
                 raise ConflictError(f"This team has {_MOST_TOKENS} tokens. Revoke one that is no longer used.")
-            access.add_token(store, team, one_line(name, 60) or "member", token := secrets.token_hex(32))
+            token = secrets.token_hex(32)
+            access.add_token(store, team, one_line(name, 60) or "member", token)
         return Joined(token, teams.get(store, team).name)
 
 
@@ -95,37 +96,39 @@ def member_with(context: Context, token: str | None) -> Member | None:
 
 def viewer_for(context: Context, member: Member | None) -> Viewer:
     with context.store() as store:
-        own = versions.of_team(store, member.team) if member else []
-        return Viewer(own=frozenset(version.id for version in own), withheld=rounds.withheld(store))
+        return ladder_viewer(store, member.team if member else None)
 
 
 def tokens(context: Context, team: int | None = None) -> list[TokenRow]:
-    """Those that work, of one team or of all."""
+    """The tokens that have not been revoked, of one team or of all."""
     with context.store() as store:
-        return [TokenRow(one.token_id, one.team_name, one.name, one.joined) for one in access.members(store, team)]
+        return [
+            TokenRow(member.token_id, member.team_name, member.name, member.joined)
+            for member in access.members(store, team)
+        ]
 
 
 def revoke_own(context: Context, member: Member, token_id: int) -> None:
     """Any member may revoke any of the team's tokens."""
     with context.store() as store:
-        if token_id not in (one.token_id for one in access.members(store, member.team)):
+        if token_id not in (teammate.token_id for teammate in access.members(store, member.team)):
             raise NotFoundError(f"Your team has no token {token_id}.")
         access.revoke_token(store, token_id)
 
 
 def revoke(context: Context, name: str, *, codes: bool = False, token: int | None = None) -> str:
-    """A team's codes, or one of its tokens, or by default all of both. Returns a sentence that says what was done."""
+    """Revoke a team's codes, or one of its tokens, or by default all of both. Returns what was done, in words."""
     with context.store() as store:
         if (team := teams.named(store, name.strip())) is None:
-            near = suggest(name, [one.name for one in teams.every(store)])
+            near = suggest(name, [known.name for known in teams.every(store)])
             raise InputError(f"There is no team called '{name}'.{near} `arena members` lists who has joined.")
         everything = not codes and token is None
         with store.writing():
-            chosen = [one for one in access.members(store, team.id) if everything or one.token_id == token]
+            chosen = [member for member in access.members(store, team.id) if everything or member.token_id == token]
             if token is not None and not chosen:
                 raise InputError(f"Team {team.name} has no token {token}. `arena members` lists the tokens.")
-            for one in chosen:
-                access.revoke_token(store, one.token_id)
+            for member in chosen:
+                access.revoke_token(store, member.token_id)
             count = access.revoke_codes(store, team.id) if codes or everything else 0
             done = f"{plural(count, 'code')} and {plural(len(chosen), 'token')}"
             audit.add(store, AuditEntry(AuditAction.REVOKE, team.id, text=done))

@@ -1,6 +1,5 @@
 """Opening the store, migrating it, and its transactions."""
 
-import fcntl
 import logging
 import os
 import sqlite3
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError, InputError, NoStoreError
+from arena.files import FileLock
 from arena.home import Home
 from arena.store import migrations, schema
 
@@ -169,8 +169,7 @@ class Store:
         """The store appears whole or not at all, so that an empty one can only be a damaged one."""
         path = self.home.database.resolve()
         draft = Path(f"{path}.new")
-        with open(self.home.root / "locks" / "new-store", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with FileLock(self.home.root / "locks" / "new-store").take():
             if path.exists():
                 return
             for leftover in (draft, f"{draft}-wal", f"{draft}-journal", f"{path}-wal", f"{path}-shm"):

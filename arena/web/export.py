@@ -9,7 +9,7 @@ from arena.context import Context
 from arena.home import Home
 from arena.results.visibility import Viewer
 from arena.web import links
-from arena.web.folder import replacing
+from arena.web.folder import replacing_export
 from arena.web.links import Links
 from arena.web.pages import bot, leaderboard, replay, tournament
 from arena.web.pages.edition import Edition, choose_edition
@@ -18,9 +18,9 @@ from arena.web.render import STATIC, render
 
 
 def export(home: Home, folder: Path, *, replays: int, anonymize: bool = False) -> Edition:
-    with open_site(Context(home), Viewer(anonymous=anonymize)) as site, replacing(folder) as staging:
+    with open_site(Context(home), Viewer(anonymous=anonymize)) as site, replacing_export(folder) as draft:
         edition = choose_edition(site, replays)
-        _write(staging, site, _pages(site, edition), edition)
+        _write(draft, site, _pages(site, edition), edition)
     return edition
 
 
@@ -54,8 +54,8 @@ def _pages(site: Site, edition: Edition) -> dict[str, Callable[[], object]]:
     replays = edition.replay_counts
     for address in edition.pairings:
         pages[links.pairing(*address)] = partial(tournament.pairing, site, address, replays=replays)
-    for one, scope in edition.bots:
-        pages[links.bot(one, scope)] = partial(bot.page, site, one.slug, scope, bot.GameFilter(), replays=replays)
+    for shown, scope in edition.bots:
+        pages[links.bot(shown, scope)] = partial(bot.page, site, shown.slug, scope, bot.GameFilter(), replays=replays)
     for number in edition.replayed:
         pages[links.game(number)] = partial(replay.page, site, number)
     return pages

@@ -2,50 +2,47 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from shutil import rmtree
 
 from arena.errors import InputError
+from arena.files import DRAFT_PREFIX, replacing
 
 MANIFEST = ".arena-export"
 """Lists an export's files, one a line. Only these are ever replaced or removed."""
-_STAGING = ".arena-export-new"
 _CURE = "Give --export a new or empty folder."
 
 
 @contextmanager
-def replacing(folder: Path) -> Iterator[Path]:
-    """Yields a folder to write in, whose files then take the place of the last export's.
+def replacing_export(folder: Path) -> Iterator[Path]:
+    """Yield a folder to write in, whose files then take the place of the last export's.
 
-    Files that were added beside an export, such as `.git` or `CNAME`, stay. If writing fails, so does the old export.
+    Files that were added beside an export, such as `.git` or `CNAME`, stay. If writing fails, the old export stays too.
     """
-    staging = folder / _STAGING
-    try:
-        old = _owned(folder)
-        folder.mkdir(parents=True, exist_ok=True)
-        rmtree(staging, ignore_errors=True)  # Left by an export that was killed.
-        staging.mkdir()
-    except OSError as error:
-        problem = "a file is in the way" if isinstance(error, FileExistsError | NotADirectoryError) else error.strerror
-        raise InputError(f"Cannot write to {folder}: {problem}. {_CURE}") from None
-    try:
-        yield staging
-        new = _files(staging)
+    with ExitStack() as stack:
+        try:
+            old = _owned(folder)
+            folder.mkdir(parents=True, exist_ok=True)
+            for leftover in folder.glob(f"{DRAFT_PREFIX}*"):  # From an export that was killed.
+                rmtree(leftover, ignore_errors=True)
+            draft = stack.enter_context(replacing(folder))
+            draft.mkdir()
+        except (FileExistsError, NotADirectoryError):
+            raise InputError(f"Cannot write to {folder}: a file is in the way. {_CURE}") from None
+        except OSError as error:
+            raise InputError(f"Cannot write to {folder}: {error.strerror}. {_CURE}") from None
+        yield draft
+        new = _files(draft)
         for name in sorted(new - old):
             if os.path.lexists(folder / name):
                 raise InputError(f"{folder / name} is not from an export, and would be replaced. Move it first.")
-        _record(folder, old | new)  # Whenever this stops, the next export knows what is its own.
-        for name in sorted(new):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (staging / name).replace(folder / name)
-        for name in old - new:
-            (folder / name).unlink()
-            with suppress(OSError):  # It is not empty yet.
-                os.removedirs((folder / name).parent)
-        _record(folder, new)
-    finally:
-        rmtree(staging, ignore_errors=True)
+        _record(folder, old | new)  # If this is stopped from here on, the next export knows which files are its own.
+    for name in old - new:
+        (folder / name).unlink()
+        with suppress(OSError):  # It is not empty yet.
+            os.removedirs((folder / name).parent)
+    _record(folder, new)
 
 
 def _owned(folder: Path) -> set[str]:

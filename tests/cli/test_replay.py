@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from arena.cli.output.replay import print_replay
+from arena.cli.output.narration import print_replay
 from arena.context import Context
 from arena.errors import InputError
 from arena.home import Home

@@ -57,6 +57,23 @@ def test_every_way_of_saving_gives_the_same_students(read, content):
     assert read(content) == STUDENTS
 
 
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Łukasz Wójcik", "Małgorzata Dąbrowska", "Paweł Zieliński"]),
+        ("cp1250", ["Jiří Dvořák", "Tomáš Černý", "Zdeněk Růžička"]),
+        ("cp1250", ["Szőke Gergő", "Szűcs Lőrinc", "Tóth Éva"]),
+        ("cp1251", ["Иван Петров", "Мария Смирнова"]),
+        ("cp1252", ["José García", "François Lefèvre", "Søren Ågård"]),
+        ("mac-roman", ["José García", "François Lefèvre", "Zoë Müller"]),
+        *((encoding, ["Łukasz Wójcik", "Иван Петров", "李明"]) for encoding in ("utf-8", "utf-8-sig", "utf-16")),
+    ],
+)
+def test_names_are_read_rightly_in_the_encoding_that_a_spreadsheet_saves(read, encoding, names):
+    saved = "Name;Team\r\n" + "".join(f"{name};Aces\r\n" for name in names)
+    assert read(saved.encode(encoding)) == [(name, [], "Aces") for name in names]
+
+
 @pytest.mark.parametrize("content", ["Team,Member 1,Member 2\nAces,Al Li,Bo Ek\n", 'Team,Members\nAces,"Al Li, Bo Ek"'])
 def test_a_row_may_be_a_whole_team(read, content):
     assert read(content) == [("Al Li", [], "Aces"), ("Bo Ek", [], "Aces")]

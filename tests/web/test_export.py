@@ -14,7 +14,7 @@ from arena.runs.scheduling.pairings import round_robin
 from arena.store import versions
 from arena.store.database import Store
 from arena.web.export import export, write_replays
-from arena.web.folder import MANIFEST, replacing
+from arena.web.folder import MANIFEST, replacing_export
 from arena.web.pages import edition, tournament
 from tests.synthetic import fill
 from tests.web.contest import addresses, hold, words
@@ -42,7 +42,7 @@ def contents(folder):
 
 
 def write(folder, *names):
-    with replacing(folder) as staging:
+    with replacing_export(folder) as staging:
         for name in names:
             (staging / name).parent.mkdir(exist_ok=True)
             (staging / name).write_text("new")
@@ -119,7 +119,7 @@ def test_edition_again_removes_the_old_pages_and_nothing_else(tmp_path):
 def test_an_export_that_fails_leaves_the_last_one(tmp_path):
     write(tmp_path, "index.html")
     before = contents(tmp_path)
-    with pytest.raises(KeyboardInterrupt), replacing(tmp_path) as staging:
+    with pytest.raises(KeyboardInterrupt), replacing_export(tmp_path) as staging:
         Path(staging, "index.html").write_text("half")
         raise KeyboardInterrupt
     assert contents(tmp_path) == before

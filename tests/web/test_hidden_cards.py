@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from arena.cli.output.replay import print_replay
+from arena.cli.output.narration import print_replay
 from arena.context import Context
 from arena.home import Home
 from arena.referee.records import FAULTS

@@ -10,7 +10,6 @@ from threading import Event
 from time import time
 
 from arena.bots.building import folders, pins, python_packages, toolchains
-from arena.bots.building.file_lock import FileLock
 from arena.bots.building.limits import SCRATCH_LIMIT, BuildWatch
 from arena.bots.building.network import credentials, handover
 from arena.bots.building.network.gateway import Gateway
@@ -21,6 +20,7 @@ from arena.bots.runtime.log import CappedLog
 from arena.bots.runtime.process import GuardedProcess
 from arena.bots.runtime.sandbox_mounts import BOT, CACHE, RUN, SCRATCH, Mounts
 from arena.errors import BuildError
+from arena.files import FileLock
 from arena.referee.conditions import Conditions
 from arena.store.builds import Pins
 from arena.text import one_line

@@ -10,11 +10,11 @@ from threading import Event
 
 from arena.bots import parameters
 from arena.bots.building import folders, integrity
-from arena.files import FileLock
 from arena.bots.building.integrity import Seal
 from arena.bots.manifest import read_manifest
 from arena.bots.needs import Needs
 from arena.errors import DamagedSourceError
+from arena.files import FileLock
 from arena.machine import platform_name
 from arena.referee.conditions import Conditions
 from arena.store import versions
@@ -175,7 +175,7 @@ class BuildCache:
     def discard(self, store: Store, digest: str) -> bool:
         """Remove content unless a version has it. False if another command is using it, so that it must stay."""
         if own := self._holds.pop(digest, None):
-            own.release()
+            own.close()
         with self._lock(f"{digest}-use") as lock:
             if not lock.try_to_take():
                 return False

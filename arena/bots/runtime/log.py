@@ -1,7 +1,8 @@
 """Bots' logs, capped in size by dropping the middle."""
 
-import os
 from pathlib import Path
+
+from arena.files import replacing
 
 _CUT = b"\n[... the middle of this log was cut to fit the size limit ...]\n"
 
@@ -41,5 +42,5 @@ def append_to_file(path: Path, data: bytes, limit: int) -> None:
         log = CappedLog(limit)
         file.seek(0)
         log.add(file.read())
-    path.with_suffix(".new").write_bytes(bytes(log))
-    os.replace(path.with_suffix(".new"), path)
+    with replacing(path) as draft:
+        draft.write_bytes(bytes(log))

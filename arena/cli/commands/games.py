@@ -43,7 +43,7 @@ def replay(
     tls_key: KeyOption = None,
 ) -> None:
     """Tell a game move by move, or put one of its decisions to a bot."""
-    from arena.cli.output.replay import print_replay
+    from arena.cli.output.narration import print_replay
     from arena.results.replays import finding
     from arena.results.replays.exported import load_exported
     from arena.runs.attaching import endpoint_for
@@ -54,9 +54,9 @@ def replay(
         raise InputError("Moves are numbered within a hand, so --move needs --hand.")
     endpoint = endpoint_for(context, attach, listen, tls_cert, tls_key)
     if ladder:
-        from arena.ladder import client, fetched
+        from arena.ladder.client import joined
 
-        found = fetched.viewed(client.joined(context).game(game))
+        found = joined(context).replay(game)
     else:
         found = load_exported(export, game) if export else finding.load(context, game)
     seat = None if viewer is None else found.seat_of(viewer)
@@ -101,7 +101,7 @@ def export(
     ] = None,
 ) -> None:
     """Write games as JSON Lines, or a flat table as CSV or Parquet, in schedule order. Default: every tournament."""
-    from arena.cli.output.exports import replacing, write_csv, write_json_lines, write_parquet
+    from arena.cli.output.exports import open_output, write_csv, write_json_lines, write_parquet
     from arena.results import history
     from arena.results.export.tables import flat_table
 
@@ -112,7 +112,7 @@ def export(
             raise InputError("Parquet needs pyarrow. In gin-arena's folder, run: pip install '.[parquet]'")
         if output is None and sys.stdout.isatty():
             raise InputError("Parquet is not text. Name a file for it, as in: --output games.parquet")
-    with replacing(output) if output else nullcontext(sys.stdout) as file:
+    with open_output(output) if output else nullcontext(sys.stdout) as file:
         if form is ExportFormat.jsonl and rows is None:
             write_json_lines(map(vars, history.games(context, tournament, bot)), file)
         else:

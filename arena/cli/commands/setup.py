@@ -18,6 +18,7 @@ from arena.home import expanded
 from arena.rules.explain import explain
 from arena.rules.presets import PRESETS
 from arena.settings import load_rules
+from arena.text import aligned
 
 
 @command(BOTS)
@@ -33,15 +34,14 @@ def new(
     steps = {
         f"arena check {typed}": "build it, and try every kind of decision",
         f"arena match {typed} simple": "play it against a house bot",
-        f"arena submit {typed}": "put it on the ladder",
+        f"arena submit {typed}": "freeze it as a version",
         "arena tournament": "rate it",
     }
     say(f"Created {bot.name} from the {bot.kit.language} kit. Its strategy is in {path / bot.kit.strategy}.")
     if bot.kit.next:
         say(bot.kit.next)
     say("\nNext:")
-    for line, purpose in steps.items():
-        say(f"  {line:<{max(map(len, steps))}}  # {purpose}")
+    say("\n".join(aligned([(line, f"# {purpose}") for line, purpose in steps.items()], indent=2)))
     if bot.missing:
         note(f"\n{bot.missing}")
 

@@ -4,22 +4,19 @@ These lines hold colour codes of our own, so they are printed as they are: pass 
 """
 
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from rich.cells import cell_len
-
 from arena.results.replays.steps import Arrangement, Replay, Showdown
 from arena.rules.cards import Card
+from arena.text import aligned
 
 Names = tuple[str, str]
 """By seat."""
 
 _SYMBOLS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
 _COLOURS = {"c": "32", "d": "94", "h": "91", "s": "39"}  # A four-colour deck that suits light and dark terminals.
-_CODE = re.compile("\x1b\\[\\d+m")
 
 
 @dataclass(frozen=True)
@@ -52,18 +49,6 @@ class Painter:
         return f"\x1b[{code}m{text}\x1b[0m" if self.colour else text
 
 
-def columns(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[str]:
-    """Indent and align rows of equal length. The columns numbered in `right` are aligned right."""
-    sizes = [[cell_len(_CODE.sub("", cell)) for cell in row] for row in rows]
-    widths = [max(column) for column in zip(*sizes, strict=True)]
-    lines = []
-    for row, row_sizes in zip(rows, sizes, strict=True):
-        gaps = [" " * (width - size) for width, size in zip(widths, row_sizes, strict=True)]
-        cells = [gaps[at] + cell if at in right else cell + gaps[at] for at, cell in enumerate(row)]
-        lines.append(f"  {'  '.join(cells)}".rstrip())
-    return lines
-
-
 def showdown_lines(showdown: Showdown, names: Names, paint: Painter) -> Iterator[str]:
     knocker, winner = showdown.knocker, showdown.winner
     if knocker is None or winner is None:
@@ -76,7 +61,7 @@ def showdown_lines(showdown: Showdown, names: Names, paint: Painter) -> Iterator
         held = showdown.holdings[seat]
         laid = f", after laying off {paint.cards(showdown.layoffs)}" if showdown.layoffs and seat != knocker else ""
         rows.append([names[seat], paint.holding(held), f"deadwood {held.deadwood}{laid}"])
-    yield from columns(rows)
+    yield from aligned(rows, indent=2)
     if showdown.why:
         yield f"  {' '.join(showdown.why)}"
 
@@ -95,7 +80,7 @@ def sheet_lines(replay: Replay, names: Names) -> list[str]:
     if replay.bonuses:
         rows.append(["Hand points", *map(str, replay.scores)])
         rows += [[bonus.name, *(str(points or "") for points in bonus.points)] for bonus in replay.bonuses]
-    return columns([*rows, ["Total", *map(str, replay.totals)]], right=(1, 2))
+    return aligned([*rows, ["Total", *map(str, replay.totals)]], right=(1, 2), indent=2)
 
 
 def result_line(replay: Replay, names: Names) -> str:

@@ -2,16 +2,16 @@
 
 import csv
 import json
-import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TextIO
 
 from arena.errors import InputError
+from arena.files import replacing
 from arena.text import csv_cell
 
 if TYPE_CHECKING:
@@ -61,20 +61,16 @@ def write_parquet(table: "FlatTable", file: IO[bytes]) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
+def open_output(path: Path) -> Iterator[TextIO]:
     """Open a text file that takes the place of `path` only once it is whole. A pipe or device is written directly."""
-    direct = path.exists() and not path.is_file()
-    target = path if direct else path.resolve()
-    partial = path if direct else target.with_name(f".export-{os.getpid()}.partial")
+    is_special = path.exists() and not path.is_file()
     try:
-        with partial.open("w", encoding="utf-8", newline="") as file:
-            if not direct and target.exists():
-                shutil.copymode(target, partial)  # Exports hold secrets and cards, so a private file stays private.
+        with (
+            nullcontext(path) if is_special else replacing(path.resolve()) as draft,
+            draft.open("w", encoding="utf-8", newline="") as file,
+        ):
+            if path.is_file():
+                shutil.copymode(path, draft)  # Exports hold secrets and cards, so a private file stays private.
             yield file
-        if not direct:
-            partial.replace(target)
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError) as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Give --output a file that you can write.") from None
-    finally:
-        if not direct and os.path.exists(partial):
-            partial.unlink()

@@ -13,7 +13,7 @@ import typer
 
 from arena.cli.output.console import note, say
 from arena.rules import Rules
-from arena.text import csv_cell, one_line
+from arena.text import aligned, column_widths, csv_cell, one_line
 
 Row = Mapping[str, Any]
 
@@ -82,25 +82,25 @@ def print_json(value: object) -> None:
 def print_sentence(text: str, form: Format) -> None:
     """A line of prose for people, after a table."""
     say()
-    say(_markdown(text) if form is Format.markdown else latex_escaped(text) if form is Format.latex else text)
+    if form is Format.markdown:
+        say(_markdown(text))
+    elif form is Format.latex:
+        say(latex_escaped(text))
+    else:
+        say(text)
 
 
 def _print_aligned(
     title: str, columns: Sequence[Column], cells: list[list[str]], notes: Sequence[str], gap: int
 ) -> None:
-    from rich.cells import cell_len
-
-    lines = [[column.title for column in columns], *cells]
-    widths = [max(cell_len(line[at]) for line in lines) for at in range(len(columns))]
-    lines.insert(1, ["-" * width for width in widths])
+    headings = [column.title for column in columns]
+    rule = ["-" * width for width in column_widths([headings, *cells])]
+    right = {at for at, column in enumerate(columns) if not column.left}
+    head, *body = aligned([headings, rule, *cells], right, gap)
     if title:
         say(f"{title}\n")
-    for number, line in enumerate(lines):
-        parts = []
-        for column, width, text in zip(columns, widths, line, strict=True):
-            padding = " " * (width - cell_len(text))
-            parts.append(text + padding if column.left else padding + text)
-        typer.secho((" " * gap).join(parts).rstrip(), bold=number == 0 or None)
+    typer.secho(head, bold=True)
+    say("\n".join(body))
     if notes:
         say("\n" + "\n".join(notes))
 
@@ -176,11 +176,11 @@ GAMES_OF_PLANNED = Column(
 
 
 def record_columns(rules: Rules) -> list[Column]:
-    """Wins, then losses in play and by forfeit apart, and winnings where there are stakes."""
+    """Wins, losses, how many of those were forfeits, and winnings where there are stakes."""
     return [
         Column("Games", "{games:,}"),
         Column("Won", "{wins:,}"),
-        Column("Lost", lambda row: f"{row['losses'] - row['forfeits']:,}"),
+        Column("Lost", "{losses:,}"),
         Column("Forfeits", "{forfeits:,}"),
         Column("Drawn", lambda row: f"{row['draws']:,}" if row["draws"] else "", optional=True),
         *([Column("Net winnings", "{winnings:+,}")] if rules.payout != "none" else []),

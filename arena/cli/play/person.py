@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 
-from arena.cli.output.cards import Painter, columns, score_line, showdown_lines
+from arena.cli.output.cards import Painter, score_line, showdown_lines
 from arena.cli.output.console import say
 from arena.cli.play.typed_moves import HELP, SlipError, aside, read_move
 from arena.protocol.v1 import referee_pb2 as pb
@@ -15,6 +15,7 @@ from arena.sdk.client import Send
 from arena.sdk.moves import Action, Decision, Event, Move
 from arena.sdk.notices import HandEnd, hand_end_from
 from arena.sdk.view import View
+from arena.text import aligned
 
 YOU = "you"
 _VERBS = {Action.PASS: "passes", Action.TAKE: "takes", Action.DRAW: "draws", Action.DISCARD: "discards"}
@@ -61,7 +62,7 @@ class Person:
 
     def _decide(self, view: View) -> Move:
         self._catch_up(view.hand_number, view.dealer, view.history)
-        print("", *columns(self._table(view)), sep="\n")
+        print("", *aligned(self._table(view), indent=2), sep="\n")
         while True:
             typed = _read_line(_question(view))
             match aside(typed, view):

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 
-from arena.bots.building.file_lock import FileLock
 from arena.context import Context, Progress
 from arena.errors import ArenaError
+from arena.files import FileLock
 from arena.referee.dealing import deal_names, field_key
 from arena.runs import life_cycle
 from arena.runs.machines import IdleWorkers, Machines

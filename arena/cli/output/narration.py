@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from arena.cli.output.cards import Names, Painter, columns, result_line, score_line, sheet_lines, showdown_lines
+from arena.cli.output.cards import Names, Painter, result_line, score_line, sheet_lines, showdown_lines
 from arena.cli.output.console import say
 from arena.results.replays.finding import ViewedGame
 from arena.results.replays.steps import Forfeit, HandReplay, Position, Replay, ReplayedMove
-from arena.text import one_line
+from arena.text import aligned, one_line
 
 _VERBS = {"pass": "passes", "take": "takes", "draw": "draws", "discard": "discards", "knock": "knocks with"}
 
@@ -65,7 +65,7 @@ class ReplayPrinter:
             numbers = str(first.number) if first is last else f"{first.number}-{last.number}"
             held = ["", ""] if last.action == "pass" else self._held(last.after, last.seat)
             rows.append([numbers, names[last.seat], ", ".join(map(self._move, turn)), *held])
-        yield from columns(rows, right=(0, 4))
+        yield from aligned(rows, right=(0, 4), indent=2)
         yield ""
         if hand.showdown is not None:
             yield from showdown_lines(hand.showdown, names, paint)
