@@ -1,24 +1,26 @@
 """From a page to its HTML."""
 
 from bisect import bisect
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from arena import __version__
+from arena.ladder.members import Member
+from arena.ladder.terms import format_size
 from arena.results import visibility
 from arena.rules.explain import explain
-from arena.text import whole_percent
+from arena.text import plural, whole_percent
 from arena.web import links
+from arena.web.charts import Scale
 from arena.web.links import Links
-from arena.web.pages import bot, leaderboard, listing, replay, tournament
+from arena.web.pages import bot, ladder, leaderboard, listing, replay, tournament
 from arena.web.pages.edition import Edition
 from arena.web.pages.names import ShownBot
 from arena.web.pages.reader import Site
-from arena.web.replay import script_data, short_names
-from arena.web.scale import Scale
+from arena.web.replay_script import script_data, short_names
 
 STATIC = Path(__file__).parent / "static"
 _HEAT_EDGES = (0.025, 0.075, 0.15, 0.3)  # How far from even a win rate must be for each deeper shade.
@@ -39,6 +41,16 @@ _TEMPLATE_OF: dict[type, str] = {
     bot.BotPage: "bot.html",
     replay.ReplayPage: "replay.html",
     replay.WithheldPage: "withheld.html",
+    ladder.TablePage: "ladder/table.html",
+    ladder.TeamSeasonPage: "ladder/season.html",
+    ladder.QueuePage: "ladder/queue.html",
+    ladder.ContestPage: "ladder/contest.html",
+    ladder.JoinPage: "ladder/join.html",
+    ladder.MyTeamPage: "ladder/team.html",
+    ladder.UploadPage: "ladder/submission.html",
+    ladder.ChallengePage: "ladder/challenge.html",
+    ladder.GamesPage: "ladder/games.html",
+    ladder.LogPage: "ladder/log.html",
     ProblemPage: "problem.html",
 }
 
@@ -78,7 +90,8 @@ _TEMPLATES.filters |= {
     "number": lambda value, digits=0: f"{value:,.{digits}f}".replace("-", "\N{MINUS SIGN}"),
     "signed": _signed,
     "percent": lambda share, digits=1: f"{share:.{digits}%}",
-    "plural": lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}",
+    "plural": plural,
+    "size": format_size,
     "when": lambda stamp: f"{stamp[:10]} {stamp[11:16]} UTC",
 }
 # Browsers disagree on whether one file of a folder is 'self' to another.
@@ -98,16 +111,32 @@ _TEMPLATES.globals |= {
 
 
 def compile_templates() -> None:
-    """So that no visitor waits for it."""
+    """Compile them all now, so that no visitor waits for that."""
     for name in _TEMPLATES.list_templates():
         _TEMPLATES.get_template(name)
 
 
-def render(page: object, link: Links, site: Site | None, edition: Edition | None = None) -> str:
-    """A page's fields are its template's variables. `site` is None on an error page: the store may be unreadable."""
-    shared = {"anonymous": bool(site and site.anonymize), "rules_name": site and site.rules_name, "edition": edition}
-    return render_template(_TEMPLATE_OF[type(page)], link, vars(page) | shared | {"page": page})
+def render(
+    page: object,
+    link: Links,
+    site: Site | None = None,
+    edition: Edition | None = None,
+    *,
+    member: Member | None = None,
+    csrf_token: Callable[[], str] | None = None,
+) -> str:
+    """A page's fields are its template's variables.
 
-
-def render_template(name: str, link: Links, values: Mapping[str, object]) -> str:
-    return _TEMPLATES.get_template(name).render({"anonymous": False, "edition": None, **values}, link=link)
+    `site` is the one that the page was made from, if any, and `edition` is for an export. On a ladder, `member` is
+    who is reading, and `csrf_token` makes the token for a form.
+    """
+    shared = {
+        "page": page,
+        "link": link,
+        "anonymous": bool(site and site.anonymize),
+        "rules_name": site and site.rules_name,
+        "edition": edition,
+        "member": member,
+        "csrf_token": csrf_token,
+    }
+    return _TEMPLATES.get_template(_TEMPLATE_OF[type(page)]).render(vars(page) | shared)

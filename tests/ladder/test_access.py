@@ -17,7 +17,7 @@ from arena.referee.records import pack_hands
 from arena.runs.scheduling.pairings import round_robin
 from arena.store import tournaments, versions
 from arena.store import uploads as stored_uploads
-from arena.web.ladder.app import create_ladder_app
+from arena.web.app import create_app
 from tests import synthetic
 from tests.ladder.simulated import Simulation
 
@@ -187,13 +187,13 @@ def contest(tmp_path_factory):
     ids = {name: one.id for name, one in made.items()} | {f"{name}_game": one.first_game for name, one in made.items()}
     ids |= {"game": made["round"].game_id(0, 0, 1), "bot": bot.id, "team": owner.team, "token": spare.token_id}
     secrets = [made[name].secret.hex() for name in ("unfinished", "final")]
-    apps = [create_ladder_app(replace(ladder.ladder, context=Context(one))) for one in homes]
+    apps = [create_app(one, ladder=replace(ladder.ladder, context=Context(one))) for one in homes]
     return SimpleNamespace(ladder=ladder, apps=apps, tokens=tokens, ids=ids, secrets=secrets, folder=folder)
 
 
 def on_a_copy(contest, folder):
     home = Home(shutil.copytree(contest.ladder.context.home.root, folder / "copy"))
-    return create_ladder_app(replace(contest.ladder.ladder, context=Context(home)))
+    return create_app(home, ladder=replace(contest.ladder.ladder, context=Context(home)))
 
 
 def ask(app, method, address, token, csrf=True):

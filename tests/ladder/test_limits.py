@@ -14,14 +14,14 @@ from arena.results.replays import finding
 from arena.settings import Settings
 from arena.store import season as stored_season
 from arena.store import tournaments, uploads
-from arena.web.ladder.app import create_ladder_app
+from arena.web.app import create_app
 from tests.ladder.simulated import BARE, Simulation
 
 
 class Served(Simulation):
     def __init__(self, folder, **quotas):
         super().__init__(folder / "home", **quotas)
-        self.client = create_ladder_app(self.ladder).test_client()
+        self.client = create_app(self.context.home, ladder=self.ladder).test_client()
         self.tokens = {team: self.join(team) for team in "ab"}
 
     def call(self, method, path, team="a", **options):

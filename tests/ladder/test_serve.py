@@ -6,6 +6,7 @@ import shutil
 import socket
 import ssl
 import subprocess
+from contextlib import ExitStack
 
 import httpx
 import psutil
@@ -105,7 +106,7 @@ def test_the_request_log_holds_no_token(server):
 def test_it_never_starts_without_the_sandbox(arena):
     assert "sandbox" in arena.refuses("serve", "--port", 0, "--sandbox", "off")
     arena.env["PATH"] = ""
-    assert "needs the sandbox" in arena("serve", "--port", 0, code=1).stderr
+    assert "needs the whole sandbox" in arena("serve", "--port", 0, code=1).stderr
     assert not arena.home.exists()
 
 
@@ -197,3 +198,23 @@ def use_through_tls(server, url, certificate):
         assert f"arena join {url}/ CODE" in browser.get("/contest").text
         assert "max-age" in browser.get("/team").raise_for_status().headers["Strict-Transport-Security"]
         assert browser.post("/team/submissions", files={"archive": bytes(4 << 20)}).status_code == 413
+
+
+def test_an_upload_in_chunks_arrives_whole_and_one_cut_short_is_not_queued(server):
+    (member,) = server.members("chunks").values()
+    with socket.create_connection(("127.0.0.1", server.port), timeout=60) as connection:
+        head = f"POST /api/v1/submissions HTTP/1.1\r\nHost: x\r\nAuthorization: {member.headers['Authorization']}\r\n"
+        connection.sendall(f"{head}Content-Length: 1000\r\n\r\nonly the start".encode())
+    content = os.urandom(600_000)
+    in_chunks = member.post("submissions", content=iter([content[:1000], content[1000:]])).json()
+    decided(member, in_chunks["id"])
+    assert member.post("submissions", content=content).json()["id"] == in_chunks["id"]  # The same content keeps its id.
+    assert [upload["id"] for upload in member.get("team").json()["submissions"]] == [in_chunks["id"]]
+
+
+def test_slow_senders_do_not_hold_up_other_visitors(server):
+    with ExitStack() as senders, server.api() as visitor:
+        for _ in range(20):
+            connection = senders.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=60))
+            connection.sendall(b"POST /api/v1/join HTTP/1.1\r\nHost: x\r\nContent-Length: 100\r\n\r\n{")
+        assert visitor.get("season").status_code == 200

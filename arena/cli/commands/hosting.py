@@ -38,7 +38,7 @@ def serve(
     Quotas go in the contest file. Here the sandbox is required, and a build has 300 s unless you say otherwise.
     """
     from arena.ladder.hosting import hosting
-    from arena.web.ladder import gate
+    from arena.web.app import create_app
     from arena.web.server import Listener
 
     in_range("--port", port, 0, 65535)
@@ -54,7 +54,7 @@ def serve(
         note(f"Serving the ladder in {context.home.root}. `arena invite TEAM` makes a code. Ctrl-C stops it.")
         say(listener.url)
         sys.stdout.flush()
-        gate.serve(listener, ladder, proxy)
+        listener.serve(create_app(context.home, ladder=ladder, https=bool(proxy)), proxy or None)
     note("Stopped. Whatever was in hand will be taken up by the next `arena serve`.")
 
 
@@ -132,7 +132,7 @@ def season(
 ) -> None:
     """Show the ladder's season, set its deadline, freeze or open it, play its final, or publish that."""
     from arena.ladder import table
-    from arena.ladder.season import SeasonState, current_season, freeze, publish, reopen, set_deadline
+    from arena.ladder.season import current_season, freeze, publish, reopen, set_deadline
 
     if deadline is not None:
         set_deadline(context, deadline)
@@ -140,8 +140,11 @@ def season(
         from arena.ladder.final import play_final
 
         final = play_final(context, settings)
-        print_standing(final.ratings, form, f"The final, tournament {final.id}", table.left_out(context))
-        if current_season(context).state != SeasonState.PUBLISHED:
+        published = current_season(context).final == final.id  # Until then, its skills are nobody's rating.
+        print_standing(
+            final.ratings, form, f"The final, tournament {final.id}", table.left_out(context), rated=published
+        )
+        if not published:
             note("\nOnly you can see this, until: arena season publish")
         return
     if step is not None:

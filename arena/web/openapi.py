@@ -8,12 +8,11 @@ from functools import wraps
 from typing import Any, TypeVar
 
 import msgspec
-from apispec import APISpec
 from flask import Blueprint, Response, request
 
 from arena import __version__
 from arena.ladder.refusals import RefusedError
-from arena.web.ladder import requests
+from arena.web import visit
 
 _Handler = TypeVar("_Handler", bound=Callable[..., Any])
 _REFERENCE = "#/components/schemas/{name}"
@@ -46,21 +45,24 @@ class Api:
     body, and the rest from the path or the query. It returns text, or what becomes JSON."""
 
     def __init__(self) -> None:
-        self.blueprint = Blueprint("api", __name__, url_prefix=requests.API)
+        self.blueprint = Blueprint("api", __name__, url_prefix=visit.API)
         self._routes: list[_Route] = []
 
     def route(self, method: str, path: str, status: int = 200) -> Callable[[_Handler], _Handler]:
         def add(handler: _Handler) -> _Handler:
-            self._routes.append(route := _Route(method, path, status, handler))
+            route = _Route(method, path, status, handler)
+            self._routes.append(route)
             parameters = route.parameters
 
             @wraps(handler)
             def view(**from_path: int) -> Response:
-                values = {name: _value(one) for name, one in parameters.items() if name not in from_path}
+                values = {name: _value(parameters[name]) for name in parameters if name not in from_path}
                 result = handler(**values, **from_path)
                 if isinstance(result, str):
                     return Response(result, status, mimetype="text/plain")
-                return Response(status=status) if result is None else requests.as_json(result, status)
+                if result is None:
+                    return Response(status=status)
+                return visit.as_json(result, status)
 
             self.blueprint.add_url_rule(re.sub(r"\{(\w+)\}", r"<int:\1>", path), view_func=view, methods=[method])
             return handler
@@ -68,25 +70,30 @@ class Api:
         return add
 
     def document(self) -> dict[str, Any]:
-        spec = APISpec("gin-arena ladder", __version__, "3.1.0")
-        spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
+        schemas: dict[str, Any] = {}
 
         def schema(kind: Any) -> dict[str, Any]:
             (found,), components = msgspec.json.schema_components([kind], ref_template=_REFERENCE)
-            for name in components.keys() - spec.components.schemas.keys():
-                spec.components.schema(name, components[name])
+            schemas.update(components)
             return found
 
+        paths: dict[str, dict[str, Any]] = {}
         for route in self._routes:
-            spec.path(requests.API + route.path, operations={route.method.lower(): _operation(route, schema)})
-        return spec.to_dict()
+            operations = paths.setdefault(visit.API + route.path, {})
+            operations[route.method.lower()] = _operation(route, schema)
+        return {
+            "openapi": "3.1.0",
+            "info": {"title": "gin-arena ladder", "version": __version__},
+            "paths": paths,
+            "components": {"schemas": schemas, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+        }
 
 
 def _value(parameter: inspect.Parameter) -> object:
     try:
         match parameter.name:
             case "member":
-                return requests.member()
+                return visit.member()
             case "archive":
                 return request.stream
             case "body":
@@ -95,9 +102,7 @@ def _value(parameter: inspect.Parameter) -> object:
                 return msgspec.convert(request.args[name], parameter.annotation, strict=False)
         return parameter.default
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise RefusedError(
-            f"This request's {parameter.name} is wrong: {error}. See {requests.API}/openapi.json"
-        ) from None
+        raise RefusedError(f"This request's {parameter.name} is wrong: {error}. See {visit.API}/openapi.json") from None
 
 
 def _operation(route: _Route, schema: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
@@ -121,6 +126,6 @@ def _operation(route: _Route, schema: Callable[[Any], dict[str, Any]]) -> dict[s
             content = _BINARY if name == "archive" else json_of(parameter.annotation)
             operation["requestBody"] = {"required": True, "content": content}
         else:
-            place = "path" if f"{{{name}}}" in route.path else "query"
-            operation["parameters"].append({"name": name, "in": place, "schema": schema(parameter.annotation)})
+            place = {"in": "path", "required": True} if f"{{{name}}}" in route.path else {"in": "query"}
+            operation["parameters"].append({"name": name, **place, "schema": schema(parameter.annotation)})
     return operation

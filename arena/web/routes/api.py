@@ -1,4 +1,4 @@
-"""The HTTP API."""
+"""A ladder's HTTP API."""
 
 from dataclasses import dataclass
 from typing import IO, Annotated, Any, Literal
@@ -8,9 +8,9 @@ from msgspec import Meta
 from arena.errors import ArenaError
 from arena.ladder import challenges, games, members, public, season, table, team, uploads
 from arena.ladder.members import Member
-from arena.results.ratings.table import Rating
-from arena.web.ladder.openapi import Api
-from arena.web.ladder.requests import context, ladder
+from arena.results.ratings.leaderboard import Rating
+from arena.web.openapi import Api
+from arena.web.visit import context, ladder
 
 api = Api()
 Number = Annotated[int, Meta(ge=0, lt=1 << 53)]

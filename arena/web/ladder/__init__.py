@@ -1,1 +1,0 @@
-"""What `arena serve` adds to the site: the HTTP API, and the pages of teams."""

@@ -1,0 +1,139 @@
+"""What each of a ladder's own pages shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from arena.context import Context
+from arena.ladder import challenges, games, members, public, table, team, uploads
+from arena.ladder.members import Member
+from arena.ladder.season import Season, current_season
+from arena.ladder.terms import format_size
+from arena.results.ratings.leaderboard import Rating
+from arena.store.teams import Team
+from arena.web.charts import RankChart, Scale, rank_chart
+
+
+@dataclass(frozen=True)
+class TablePage:
+    """The ladder's front page."""
+
+    rows: list[Rating]
+    teams: dict[str, Team]
+    scale: Scale
+    season: Season
+    left_out: list[str]
+
+
+def table_page(context: Context) -> TablePage:
+    rows = table.leaderboard(context)
+    bar_ends = [row.mu + sigmas * row.sigma for row in rows for sigmas in (-3, 3)]
+    return TablePage(
+        rows=rows,
+        teams=public.teams_with_bots(context),
+        scale=Scale.covering(bar_ends or [0, 50]),
+        season=current_season(context),
+        left_out=table.left_out(context),
+    )
+
+
+@dataclass(frozen=True)
+class TeamSeasonPage:
+    """A team, as anyone may see it."""
+
+    shown: public.TeamSeason
+    chart: RankChart | None
+
+
+def team_season_page(context: Context, number: int) -> TeamSeasonPage:
+    shown = public.team_season(context, number)
+    return TeamSeasonPage(shown, rank_chart(shown.ranks, shown.ranked))
+
+
+@dataclass(frozen=True)
+class QueuePage:
+    queue: public.LadderQueue
+
+
+@dataclass(frozen=True)
+class ContestPage:
+    season: Season
+    languages: Sequence[str]
+    address: str
+    """The ladder's own, for `arena join`."""
+
+
+def contest_page(context: Context, address: str) -> ContestPage:
+    return ContestPage(current_season(context), list(public.LANGUAGES), address)
+
+
+@dataclass(frozen=True)
+class JoinPage:
+    problem: str | None = None
+    name: str = ""
+    """As the visitor typed it last time."""
+
+
+@dataclass(frozen=True)
+class MyTeamPage:
+    status: team.TeamStatus
+    season: Season
+    largest: str
+    """The limit on an upload's size, in words."""
+    opponents: list[str]
+    challenges: list[challenges.Challenge]
+    tokens: list[members.TokenRow]
+
+
+def my_team_page(context: Context, member: Member) -> MyTeamPage:
+    season = current_season(context)
+    return MyTeamPage(
+        status=team.status(context, member),
+        season=season,
+        largest=format_size(season.quotas.upload_size),
+        opponents=[row.bot for row in table.leaderboard(context) if row.team != member.team_name],
+        challenges=challenges.challenges(context, member),
+        tokens=members.tokens(context, member.team),
+    )
+
+
+@dataclass(frozen=True)
+class UploadPage:
+    upload: uploads.Upload
+    log: str
+
+
+def upload_page(context: Context, member: Member, number: int) -> UploadPage:
+    return UploadPage(uploads.upload(context, member, number), uploads.upload_log(context, member, number))
+
+
+@dataclass(frozen=True)
+class ChallengePage:
+    challenge: challenges.Challenge
+    games: list[games.TeamGame]
+
+
+def challenge_page(context: Context, member: Member, number: int) -> ChallengePage:
+    challenge = challenges.one_challenge(context, member, number)
+    return ChallengePage(challenge, games.team_games(context, member, None, number))
+
+
+@dataclass(frozen=True)
+class GamesPage:
+    games: list[games.TeamGame]
+    result: str
+    """The result that the list is narrowed to, or empty."""
+    results: tuple[str, ...]
+
+
+def games_page(context: Context, member: Member, result: str) -> GamesPage:
+    return GamesPage(games.team_games(context, member, result), result, tuple(games.RESULTS))
+
+
+@dataclass(frozen=True)
+class LogPage:
+    number: int
+    log: str
+
+
+def log_page(context: Context, member: Member, number: int) -> LogPage:
+    return LogPage(number, games.game_log(context, member, number))
