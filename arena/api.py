@@ -22,13 +22,12 @@ from arena.errors import ArenaError, BuildError, InputError, NoStoreError, Stopp
 from arena.home import Home, expanded
 from arena.ladder import members
 from arena.ladder.members import Invitation
-from arena.results import corrections, history, standings_table
+from arena.results import corrections, history
 from arena.results.corrections import AuditRow, Correction
 from arena.results.export.tables import flat_table
 from arena.results.history import ExportedGame, TournamentRow
-from arena.results.ratings import table as ratings
-from arena.results.ratings.table import Rating
-from arena.results.standings_table import StandingsRow
+from arena.results.ratings.leaderboard import Rating, ratings_table
+from arena.results.standings import StandingsRow, standings
 from arena.rules import Rules
 from arena.runs import comparisons, matches, resuming
 from arena.runs.comparisons import ComparisonResult, Verdict
@@ -160,12 +159,12 @@ class Arena:
     def ratings(
         self, *, rules: PathText | Rules | None = None, all: bool = False, rebuild: bool = False
     ) -> list[Rating]:
-        """TrueSkill ratings under one rule set, by default the last one played."""
-        return ratings.ratings(Context(self._home), rules, all_versions=all, rebuild=rebuild)[1]
+        """Ratings under one rule set: by default the season's, or else the last one played."""
+        return ratings_table(Context(self._home), rules, all_versions=all, rebuild=rebuild).rows
 
     def standings(self, tournament: Rounds = None, *, alone: bool = False, luck: bool = False) -> list[StandingsRow]:
         """Win rates with their intervals, by default of the newest round robin. Several are combined by team."""
-        table = standings_table.standings(Context(self._home), tournament, alone=alone, luck=luck)
+        table = standings(Context(self._home), tournament, alone=alone, luck=luck)
         return table.rows if table else []
 
     def bots(self, *, all: bool = False) -> list[BotRow]:

@@ -1,18 +1,19 @@
-"""What each team is told at the end of a round, and the gradebook. A team learns of others only their results."""
+"""What each team is told in its report. A team learns of others only their results."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
 from arena.results.export.games import export_games
 from arena.results.replays.steps import Forfeit, replay_game
-from arena.results.standings import Standings
-from arena.results.standings_table import StandingsRow, described, rounds_title, table_of
+from arena.results.scoreboard import Scoreboard, scoreboard_of
+from arena.results.standings import StandingsRow, described, title_of
 from arena.store import audit, browse, games, students, tallies, teams, tournaments, versions
 from arena.store.audit import AuditEntry
+from arena.store.browse import Result
 from arena.store.database import Store
 from arena.store.students import Student
 from arena.store.tallies import PairingSide
@@ -41,8 +42,8 @@ class Feedback:
     submissions: list[AuditEntry]
     """Oldest first."""
     row: StandingsRow | None
-    rounds: dict[str, StandingsRow | None]
-    """By title, its row in each round alone, if there are several."""
+    by_tournament: dict[str, StandingsRow | None]
+    """By title, its row in each tournament alone, if there are several."""
     faults: list[ShownFault]
     losses: dict[int, Version]
     """By game, the opponent."""
@@ -55,59 +56,62 @@ class Feedback:
             return "disqualified"
         if self.row:
             return "played"
-        return "did not play" if self.team.entry else "failed" if self.submissions else "sent nothing"
+        if self.team.entry:
+            return "did not play"
+        return "failed" if self.submissions else "sent nothing"
 
 
 class Results:
     """The finished tournaments that a report is on. Read it inside `store.reading()`."""
 
     def __init__(self, store: Store, wanted: Named) -> None:
-        table = table_of(store, wanted)
-        chosen = table.tournaments if table else ()
-        for one in chosen:
-            if one.void:
-                raise InputError(f"There is nothing to report on {one.title}, which is void ({one.void}).")
-            if not one.finished:
-                raise InputError(f"There are no results of {one.title} yet. Wait for it, or run: arena resume {one.id}")
+        board = scoreboard_of(store, wanted)
+        chosen = board.tournaments if board else ()
+        for run in chosen:
+            if run.void:
+                raise InputError(f"There is nothing to report on {run.title}, which is void ({run.void}).")
+            if not run.finished:
+                raise InputError(f"There are no results of {run.title} yet. Wait for it, or run: arena resume {run.id}")
         self._store, self._chosen = store, chosen
-        self.title = rounds_title(chosen) if table else ""
-        self.places = sum(row.rank is not None for row in table.rows) if table else 0
-        self.caveats = described(table).caveats if table else []
-        self.unlike = table.unlike if table else []
-        self._rows = _by_team(table)
-        firsts = [one for one in chosen if one.extends not in {other.id for other in chosen}]
-        self._rounds = {one.name or one.title: _by_team(table_of(store, one.id)) for one in firsts if firsts[1:]}
+        self.title = title_of(chosen) if board else ""
+        self.places = sum(row.rank is not None for row in board.rows) if board else 0
+        self.caveats = described(board).caveats if board else []
+        self.differences = board.differences if board else []
+        self._rows = _by_team(board)
+        ids = {run.id for run in chosen}
+        round_robins = [run for run in chosen if run.extends not in ids]
+        self._rows_by_tournament = {}
+        if len(round_robins) > 1:
+            for run in round_robins:
+                self._rows_by_tournament[run.name or run.title] = _by_team(scoreboard_of(store, run.id))
         self._versions = versions.by_id(store)
-        counted = {pairing.id for one in chosen for pairing in tournaments.pairings(store, one.id) if pairing.counted}
-        sides = [side for one in reversed(chosen) if not one.pruned for side in tallies.of_tournament(store, one.id)]
+        counted = {pairing.id for run in chosen for pairing in tournaments.pairings(store, run.id) if pairing.counted}
+        sides = [side for run in reversed(chosen) if not run.pruned for side in tallies.of_tournament(store, run.id)]
         self._sides = [side for side in sides if side.pairing in counted]
 
     def teams(self) -> Iterator[Feedback]:
-        """Those on the roster, and any other that has a bot or has tried to send one."""
+        """Those on the class list, and any other that has a bot or has tried to send one."""
         store, listed = self._store, students.every(self._store)
         for team in teams.every(store):
-            members, own = [one for one in listed if one.team == team.id], versions.of_team(store, team.id)
+            members = [student for student in listed if student.team == team.id]
+            own = versions.of_team(store, team.id)
             sent = audit.submissions(store, team.id)
             if team.house or not (members or own or (sent and not listed)):
                 continue
             sides = [side for side in self._sides if self._versions[side.bot].row_key == (team.id, "")]
-            rounds = {title: rows.get(team.id) for title, rows in self._rounds.items()}
+            each = {title: rows.get(team.id) for title, rows in self._rows_by_tournament.items()}
             logs = {
-                f"tournament-{one.id}-{version.digest[:12]}.log": path
-                for one in self._chosen
+                f"tournament-{run.id}-{version.digest[:12]}.log": path
+                for run in self._chosen
                 for version in own
-                if (path := store.home.log(one.id, version.id)).is_file() and path.stat().st_size
+                if (path := store.home.log(run.id, version.id)).is_file() and path.stat().st_size
             }
             row = self._rows.get(team.id)
-            yield Feedback(team, members, own, sent, row, rounds, self._faults(sides), self._losses(sides), logs)
+            yield Feedback(team, members, own, sent, row, each, self._faults(sides), self._losses(sides), logs)
 
     def _faults(self, sides: Sequence[PairingSide]) -> list[ShownFault]:
-        """Taken from each pairing in turn, so that one opponent does not fill the list."""
         store, found = self._store, []
-        each = [
-            [(game.id, side) for game in browse.stretch(store, side, "forfeited", 0, _MOST_FAULTS)] for side in sides
-        ]
-        for number, side in sorted(islice(filter(None, chain(*zip_longest(*each))), _MOST_FAULTS)):
+        for number, side in sorted(self._from_each_in_turn(sides, Result.FORFEITED, _MOST_FAULTS)):
             tournament = self._tournament(side)
             with games.replaying(store, number):
                 forfeit = replay_game(games.get(store, number).record, tournament.rules).forfeit
@@ -117,23 +121,31 @@ class Results:
         return found
 
     def _losses(self, sides: Sequence[PairingSide]) -> dict[int, Version]:
-        """One to each of its hardest opponents, in the latest round."""
-        beaten = [side for side in sides if browse.count(side, "lost")]
+        """A loss to each of its hardest opponents, in the latest tournament."""
+        beaten = [side for side in sides if side.mine.losses]
         hardest = sorted(beaten, key=lambda side: (-side.tournament, side.mine.win_rate))[:_LOSSES]
-        each = [[(game.id, side) for game in browse.stretch(self._store, side, "lost", 0, _LOSSES)] for side in hardest]
-        chosen = islice(filter(None, chain(*zip_longest(*each))), _LOSSES)
+        chosen = self._from_each_in_turn(hardest, Result.LOST, _LOSSES)
         return {number: self._versions[side.opponent] for number, side in chosen}
 
+    def _from_each_in_turn(
+        self, sides: Sequence[PairingSide], result: Result, most: int
+    ) -> list[tuple[int, PairingSide]]:
+        """Ids of games with this result: every pairing's first, then every second, so no opponent fills the list."""
+        found = []
+        for side in sides:
+            for turn, game in enumerate(browse.games_with(self._store, side, result, 0, most)):
+                found.append((turn, game.id, side))
+        found.sort(key=itemgetter(0))
+        return [(number, side) for _, number, side in found[:most]]
+
     def _tournament(self, side: PairingSide) -> Tournament:
-        return next(one for one in self._chosen if one.id == side.tournament)
+        return next(tournament for tournament in self._chosen if tournament.id == side.tournament)
 
 
-def _by_team(table: Standings | None) -> dict[int | None, StandingsRow]:
-    """If two versions of a team's have rows, the one with a rank, then as it was sent, then the newer."""
-    if table is None:
+def _by_team(board: Scoreboard | None) -> dict[int | None, StandingsRow]:
+    """Of a team's several rows, this prefers one with a rank, then one that is no variant, then the newest."""
+    if board is None:
         return {}
-    rows = sorted(
-        zip(table.rows, described(table).rows, strict=True),
-        key=lambda r: (bool(r[0].rank), not r[0].version.base, r[0].version.id),
-    )
-    return {ranked.version.team: row for ranked, row in rows}
+    shown = dict(zip((row.version for row in board.rows), described(board).rows, strict=True))
+    preferred_last = sorted(board.rows, key=lambda row: (row.rank is not None, not row.version.base, row.version.id))
+    return {row.version.team: shown[row.version] for row in preferred_last}

@@ -15,12 +15,12 @@ from arena.course.feedback import Feedback, Results, ShownFault
 from arena.course.team_folders import GRADEBOOK, folder_names, new_folder
 from arena.errors import InputError
 from arena.home import Home
-from arena.results.standings_table import WinRate
+from arena.results.standings import WinRate
 from arena.results.visibility import Viewer
 from arena.store.audit import AuditAction
 from arena.store.students import Student
 from arena.store.tournaments import Named
-from arena.text import csv_cell, one_line, plural, printable
+from arena.text import aligned, csv_cell, one_line, plural, printable
 
 WriteReplays = Callable[[Home, Path, Sequence[int], Viewer], Mapping[int, Path]]
 _FAULTS_FILE = "faults.jsonl"
@@ -44,15 +44,15 @@ def report(context: Context, folder: Path, tournament: Named, write_replays: Wri
         teams = list(results.teams())
     if not teams:
         raise InputError("There are no teams to report on. Begin with: arena roster FILE, or arena submit --all PATH")
-    names = folder_names([one.team for one in teams])
+    names = folder_names([team.team for team in teams])
     with new_folder(folder) as staging:
-        for one in teams:
-            _write_team(context.home, staging / names[one.team.id], one, results, write_replays)
+        for team in teams:
+            _write_team(context.home, staging / names[team.team.id], team, results, write_replays)
         _write_gradebook(staging / GRADEBOOK, teams, names)
     context.note(f"The results are those of {results.title}." if results.title else "No tournament has been played.")
     for caveat in results.caveats:
         context.note(caveat)
-    return Report({one.team.name: folder / names[one.team.id] for one in teams}, folder / GRADEBOOK)
+    return Report({team.team.name: folder / names[team.team.id] for team in teams}, folder / GRADEBOOK)
 
 
 def _write_team(home: Home, folder: Path, team: Feedback, results: Results, write_replays: WriteReplays) -> None:
@@ -108,11 +108,11 @@ def _place(team: Feedback, results: Results) -> Iterator[str]:
     yield f"{row.title} won {row.wins:,} of {plural(row.games, 'game')}: {_rate(row)}."
     if row.withdrawn:
         yield f"It was withdrawn, and forfeited the rest: it {one_line(row.withdrawn)}."
-    for title, alone in team.rounds.items():
+    for title, alone in team.by_tournament.items():
         yield f"  {title}: " + (
             f"place {alone.rank or 'none'}, {_rate(alone)}, as {alone.title}" if alone else "did not play"
         )
-    yield from results.unlike
+    yield from results.differences
 
 
 def _rate(record: WinRate) -> str:
@@ -120,11 +120,11 @@ def _rate(record: WinRate) -> str:
 
 
 def _record(opponents: Sequence[WinRate]) -> list[str]:
-    width = max((len(one.title) for one in opponents), default=0) + 2
-    return [f"{'':{width}}   Won   Lost  Forfeits  Win rate"] + [
-        f"{one.title:{width}}{one.wins:6} {one.losses - one.forfeits:6} {one.forfeits:9}  {_rate(one)}"
-        for one in opponents
-    ]
+    rows = [("", "Won", "Lost", "Forfeits", "Win rate")]
+    for record in opponents:
+        lost_in_play = record.losses - record.forfeits
+        rows.append((record.title, str(record.wins), str(lost_in_play), str(record.forfeits), _rate(record)))
+    return aligned(rows, right=(1, 2, 3))
 
 
 def _faults(team: Feedback) -> Iterator[str]:
@@ -147,24 +147,33 @@ def _commands(fault: ShownFault) -> tuple[str, str]:
 
 
 def _write_gradebook(path: Path, teams: Sequence[Feedback], folders: Mapping[int, str]) -> None:
-    """Without a roster, each team is a student."""
-    people = [(one, team) for team in teams for one in team.members or [Student(team.team.name, {}, team.team.id)]]
+    """Without a class list, each team is a student."""
+    people = []
+    for team in teams:
+        members = team.members or [Student(team.team.name, {}, team.team.id)]
+        people += [(student, team) for student in members]
     headings = list(dict.fromkeys(heading for student, _ in people for heading in student.ids))
-    rounds = [f"win_rate {title}" for title in teams[0].rounds]
+    rates = [f"win_rate {title}" for title in teams[0].by_tournament]
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # With the mark that Excel needs.
         writer = csv.writer(file)
         writer.writerow(
-            map(csv_cell, ["student", *headings, "team", "bot", "status", "late", *_FIGURES, *rounds, "folder"])
+            map(csv_cell, ["student", *headings, "team", "bot", "status", "late", *_FIGURES, *rates, "folder"])
         )
         for student, team in people:
             # Digits are left bare, so that a platform knows them again.
-            ids = [one if one.isdigit() else csv_cell(one) for one in (student.ids.get(key, "") for key in headings)]
+            texts = [student.ids.get(heading, "") for heading in headings]
+            ids = [text if text.isdigit() else csv_cell(text) for text in texts]
             entry = next((version.title for version in team.versions if not version.replaced), "")
-            counted = [one for one in team.submissions if one.action != AuditAction.FAILED] or team.submissions
+            counted = [sent for sent in team.submissions if sent.action != AuditAction.FAILED] or team.submissions
             cells = [
-                *(team.team.name, team.row.title if team.row else entry, team.status, any(one.late for one in counted)),
+                *(
+                    team.team.name,
+                    team.row.title if team.row else entry,
+                    team.status,
+                    any(sent.late for sent in counted),
+                ),
                 *(_rounded(getattr(team.row, figure, None)) for figure in _FIGURES),
-                *(_rounded(row and row.win_rate) for row in team.rounds.values()),
+                *(_rounded(row and row.win_rate) for row in team.by_tournament.values()),
                 folders[team.team.id],
             ]
             writer.writerow([csv_cell(student.name), *ids, *map(csv_cell, cells)])

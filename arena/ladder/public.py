@@ -11,7 +11,7 @@ from arena.context import Context
 from arena.ladder.refusals import NotFoundError
 from arena.ladder.table import table_in
 from arena.ladder.uploads import in_turn
-from arena.results.ratings.table import Rating
+from arena.results.ratings.leaderboard import Rating
 from arena.store import rounds, season, teams, tournaments, versions
 from arena.store.season import RankPoint as RankPoint
 from arena.store.teams import Team
@@ -64,12 +64,12 @@ class TeamSeason:
 def queue(context: Context) -> LadderQueue:
     with context.store() as store, store.reading():
         names = {team.id: team.name for team in teams.every(store)}
-        builds = [QueuedBuild(names[one.team], one.status, one.received) for one in in_turn(store)]
+        builds = [QueuedBuild(names[upload.team], upload.status, upload.received) for upload in in_turn(store)]
         play = []
-        for one in rounds.unfinished(store):
-            stored = tournaments.get(store, one.tournament)
+        for work in rounds.unfinished(store):
+            stored = tournaments.get(store, work.tournament)
             running = tournaments.status(store, stored) == RunState.RUNNING
-            play.append(QueuedPlay(stored.id, one.purpose, names[one.team], running, stored.stored, stored.games))
+            play.append(QueuedPlay(stored.id, work.purpose, names[work.team], running, stored.stored, stored.games))
         return LadderQueue(builds, play)
 
 
@@ -81,7 +81,8 @@ def teams_with_bots(context: Context) -> dict[str, Team]:
 
 def team_season(context: Context, number: int) -> TeamSeason:
     with context.store() as store, store.reading():
-        if (team := next((one for one in teams.every(store) if one.id == number and one.entry), None)) is None:
+        team = next((team for team in teams.every(store) if team.id == number), None)
+        if team is None or not team.entry:
             raise NotFoundError("There is no such team on the ladder.")
         table = table_in(store)
         own = [PublicVersion(v.id, v.number, v.created_at, not v.replaced) for v in versions.of_team(store, team.id)]

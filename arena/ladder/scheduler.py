@@ -161,7 +161,7 @@ class Scheduler:
 
     def _start(self, store: Store, now: Field, work: Round | RoundPlan, slow: bool) -> None:
         if isinstance(work, RoundPlan):
-            bots = [now.versions[one.version] for one in (work.bot, *work.opponents)]
+            bots = [now.lineup.versions[one.version] for one in (work.bot, *work.opponents)]
             # Mirrored deals would have it wait, half way, for every other lane's bots and every build to end.
             made = playing.create(
                 store, Purpose.ROUND, work.bot.team, round_robin(bots, bots[0]), work.games, mirrored=False

@@ -9,9 +9,10 @@ from arena.ladder.refusals import ConflictError, NotFoundError
 from arena.ladder.season import check_may_change
 from arena.ladder.table import table_in
 from arena.ladder.uploads import Upload, in_turn, shown
-from arena.results.ratings.table import Rating
+from arena.results.ratings.leaderboard import Rating
 from arena.store import teams, uploads, versions
 from arena.store.access import Member
+from arena.store.browse import Result
 
 _MOST_UPLOADS = 10
 _MOST_FAULTS = 5
@@ -49,11 +50,11 @@ def status(context: Context, member: Member) -> TeamStatus:
             ranked=len(table),
             disqualified=team.disqualified,
             versions=[
-                TeamVersion(one.number, one.name, one.digest, one.created_at, not one.replaced)
-                for one in reversed(versions.of_team(store, team.id))
+                TeamVersion(version.number, version.name, version.digest, version.created_at, not version.replaced)
+                for version in reversed(versions.of_team(store, team.id))
             ],
-            submissions=[shown(store, one, queue) for one in uploads.of_team(store, team.id, _MOST_UPLOADS)],
-            faults=games_in(store, team.id, "forfeited", _MOST_FAULTS),
+            submissions=[shown(store, upload, queue) for upload in uploads.of_team(store, team.id, _MOST_UPLOADS)],
+            faults=games_in(store, team.id, Result.FORFEITED, _MOST_FAULTS),
         )
 
 
@@ -61,10 +62,10 @@ def activate(context: Context, member: Member, number: int) -> TeamVersion:
     """Make one of the team's versions the one that plays. Its games count again."""
     with context.store() as store, store.writing():
         check_may_change(store, member.team)
-        found = [one for one in versions.of_team(store, member.team) if one.number == number]
+        found = [version for version in versions.of_team(store, member.team) if version.number == number]
         if not found:
             raise NotFoundError(f"Your team has no version {number}.")
-        if any(one.team == member.team for one in uploads.pending(store)):
+        if any(upload.team == member.team for upload in uploads.pending(store)):
             raise ConflictError("Your team has an upload in the queue, which would replace it. Wait for that to end.")
         chosen = choose_entry(store, member.team, found[-1].id)
         return TeamVersion(chosen.number, chosen.name, chosen.digest, chosen.created_at, True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from struct import Struct
-from struct import error as StructError
 from typing import NamedTuple
 
 from arena.rules.moves import BIG_GIN, DISCARD, DRAW, KNOCK, PASS, TAKE
@@ -47,20 +46,6 @@ class GameRecord(NamedTuple):
     def hands(self) -> list[HandRecord]:
         return list(unpack_hands(self.packed_hands))
 
-    def is_plausible(self) -> bool:
-        """Whether its hands, as read from a disk, are made of cards and moves and add up to its scores."""
-        try:
-            hands = self.hands
-            repacked = pack_hands(hands)
-        except (StructError, IndexError):
-            return False
-        return (
-            repacked == self.packed_hands
-            and all(hand.dealer in (0, 1) and set(hand.deck) == _DECK for hand in hands)
-            and all(_DECK.issuperset(meld) for hand in hands for meld in hand.knocker_melds or ())
-            and all(sum(hand.points[seat] for hand in hands) == self.scores[seat] for seat in (0, 1))
-        )
-
     def half_points(self, side: int) -> int:
         """2 for a win, 1 for a draw and 0 for a loss, for the pairing's first (0) or second (1) bot."""
         return 1 if self.winner is None else 2 if self.winner == side ^ self.leg else 0
@@ -76,7 +61,6 @@ _CARD_KEPT = bytes(255 if action in (DISCARD, KNOCK) else 0 for action in range(
 _ACTION_OF, _CARD_OF = (bytes(move[part] for move in _MOVES).ljust(256, b"\0") for part in (0, 1))
 _ENDS_TURN = bytes(action in (PASS, DISCARD) for action in _ACTION_OF)
 _OUTCOMES = (None, *OUTCOMES)
-_DECK = frozenset(range(1, 53))
 
 
 def pack_hands(hands: Iterable[HandRecord]) -> bytes:

@@ -49,29 +49,29 @@ def list_tournaments(context: Context) -> list[TournamentRow]:
         found = verdicts.every(store)
         return [
             TournamentRow(
-                id=one.id,
-                kind=one.kind,
-                status=tournaments.status(store, one),
-                started=one.created_at,
-                finished=one.finished_at,
-                rules=one.rules.name,
+                id=run.id,
+                kind=run.kind,
+                status=tournaments.status(store, run),
+                started=run.created_at,
+                finished=run.finished_at,
+                rules=run.rules.name,
                 bots=[bot.label for bot in bots],
-                games=one.stored,
-                planned=one.games,
-                rated=one.rated,
-                sandboxed=one.conditions.sandboxed,
-                filtered=one.conditions.filtered,
-                seeded=one.seeded,
-                mirrored=one.mirrored,
-                commitment=one.commitment,
-                secret=visibility.secret(one),
-                verdict=found[one.id]["verdict"] if one.id in found else None,
-                name=one.name,
-                void=one.void,
+                games=run.stored,
+                planned=run.games,
+                rated=run.rated,
+                sandboxed=run.conditions.sandboxed,
+                filtered=run.conditions.filtered,
+                seeded=run.seeded,
+                mirrored=run.mirrored,
+                commitment=run.commitment,
+                secret=visibility.secret(run),
+                verdict=found[run.id]["verdict"] if run.id in found else None,
+                name=run.name,
+                void=run.void,
                 titles=[bot.title for bot in bots],
             )
-            for one in tournaments.every(store)
-            for bots in [tournaments.entrants(tournaments.pairings(store, one.id))]
+            for run in tournaments.every(store)
+            for bots in [tournaments.entrants(tournaments.pairings(store, run.id))]
         ]
 
 
@@ -84,7 +84,7 @@ def games(
         only = None if bot is None else _versions(store, bot)
         if only is not None:
             entered = {number for version in only for number in participation.tournaments_of(store, version)}
-            if not (chosen := [one for one in chosen if one.id in entered]):
+            if not (chosen := [run for run in chosen if run.id in entered]):
                 raise InputError(
                     f"{bot} has played no games {'there' if tournament else 'yet'}. See: arena tournaments"
                 )
@@ -92,17 +92,21 @@ def games(
                 context.note("These are one bot's games. To check them, use: arena verify --partial")
         if not chosen:
             context.note("No games yet. Play some with: arena tournament")
-        for one in chosen:
-            if withheld := not visibility.cards_shown(one):
-                context.warn(f"Tournament {one.id} is unfinished, so its cards and its secret are withheld.")
-            elif one.pruned:
-                context.warn(f"Tournament {one.id} was pruned by the ladder, so it has results but no cards.")
-            for game in export_games(store, one, withheld=withheld, only=only):
+        for run in chosen:
+            if withheld := not visibility.cards_shown(run):
+                context.warn(f"Tournament {run.id} is unfinished, so its cards and its secret are withheld.")
+            elif run.pruned:
+                context.warn(f"Tournament {run.id} was pruned by the ladder, so it has results but no cards.")
+            for game in export_games(store, run, withheld=withheld, only=only):
                 yield ExportedGame(**game)
 
 
 def _versions(store: Store, text: str) -> set[int]:
     """`name@version` or a path means just that. A bot's or a team's name means all that the team has entered."""
     meant = resolve(store, text).stored_versions()
-    whole = {one.team for one in meant if one.team and not one.base and one.name == normal_name(text)}
-    return {one.id for one in meant} | {one.id for team in whole for one in versions.of_team(store, team)}
+    whole = {
+        version.team for version in meant if version.team and not version.base and version.name == normal_name(text)
+    }
+    return {version.id for version in meant} | {
+        version.id for team in whole for version in versions.of_team(store, team)
+    }

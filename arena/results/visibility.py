@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from arena.store import rounds, versions
+from arena.store.database import Store
 from arena.store.tournaments import Tournament
+from arena.text import one_line
 
 FAULT_WORDS = {
     "illegal_move": "made an illegal move",
@@ -13,6 +16,8 @@ FAULT_WORDS = {
     "resource_limit": "broke a resource limit",
 }
 """What anyone may be told of a fault."""
+_LONGEST_FAULT = 600
+_NO_REASON = "the reason is not shown here"
 
 
 def cards_shown(tournament: Tournament) -> bool:
@@ -34,7 +39,7 @@ class Viewer:
     """Whoever is reading."""
 
     own: frozenset[int] | None = None
-    """The ids of the versions whose faults it may read in their own words. None is all of them."""
+    """The ids of the versions whose logs it may read, and whose faults in their own words. None is all of them."""
     withheld: frozenset[int] = frozenset()
     """The ids of tournaments whose results are not published yet."""
     anonymous: bool = False
@@ -50,10 +55,31 @@ class Viewer:
         """Deals are keyed by the bots' names, so the secret would also let a guessed name be confirmed."""
         return secret(tournament) if self.sees_results(tournament) and not self.anonymous else None
 
-    def reads_fault(self, tournament: Tournament, version: int) -> bool:
-        """The wording may also name the bot's author, or quote its source."""
-        return self.sees_cards(tournament) and not self.anonymous and (self.own is None or version in self.own)
+    def owns(self, version: int) -> bool:
+        return self.own is None or version in self.own
+
+    def sees_private(self, tournament: Tournament, version: int) -> bool:
+        """Whether it may read what this version printed in the tournament, and its faults in its own words.
+
+        Those may name the bot's cards or its author, or quote its source.
+        """
+        return self.sees_cards(tournament) and not self.anonymous and self.owns(version)
+
+    def fault_words(self, tournament: Tournament, version: int, ending: str, reason: str) -> str:
+        """What to say of this version's fault, in words that follow its name."""
+        if self.sees_private(tournament, version):
+            return one_line(reason, _LONGEST_FAULT)
+        return FAULT_WORDS[ending]
+
+    def decision_reason(self, reason: str) -> str:
+        """What to say of why a run is void or a team disqualified. The organiser's words may hold names."""
+        return _NO_REASON if self.anonymous else reason
 
 
 ORGANISER = Viewer()
-PUBLIC = Viewer(own=frozenset())
+
+
+def ladder_viewer(store: Store, team: int | None) -> Viewer:
+    """A member of this team, or with None a visitor."""
+    own = versions.ids_of_team(store, team) if team else []
+    return Viewer(own=frozenset(own), withheld=rounds.withheld(store))

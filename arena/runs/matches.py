@@ -7,8 +7,8 @@ from arena.bots.resolve import resolve
 from arena.bots.runtime.endpoint import Endpoint
 from arena.context import Context
 from arena.errors import InputError, suggest
-from arena.results.forfeits import Forfeits, forfeits_in
-from arena.results.standings import side_of
+from arena.results.losses import Forfeits, forfeits_in
+from arena.results.scoreboard import side_of
 from arena.rules.presets import Rules
 from arena.runs import life_cycle
 from arena.runs.entrants import enter, find_entrants

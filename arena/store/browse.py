@@ -1,8 +1,10 @@
-"""Queries for the site. None reads more as the store gains tournaments.
+"""Lists of games and tournaments, a page at a time. No query here reads more as the store gains tournaments.
 
 The tallies say how many games of each result a pairing holds, so a page deep in a list skips whole pairings
 without reading them.
 """
+
+from enum import StrEnum
 
 from arena.store import games, tournaments
 from arena.store.database import LARGEST_ID, Store
@@ -10,19 +12,30 @@ from arena.store.games import StoredGame
 from arena.store.tallies import PairingSide
 from arena.store.tournaments import RATED_KINDS, Tournament
 
-# A side's seat is `leg != side`.
+
+class Result(StrEnum):
+    """How a game went for one of its bots."""
+
+    WON = "won"
+    LOST = "lost"
+    """In play or by forfeit, so a count or a list of lost games includes those forfeited."""
+    FORFEITED = "forfeited"
+    DRAWN = "drawn"
+
+
+RESULTS = tuple(Result)
+# A side's seat is `leg != side`, so its opponent's is `leg = side`.
 _CONDITIONS = {
     None: "1",
-    "won": "winner = (leg != {side})",
-    "lost": "winner = (leg = {side}) AND reason = ''",
-    "forfeited": "winner = (leg = {side}) AND reason != ''",
-    "drawn": "winner IS NULL",
+    Result.WON: "winner = (leg != {side})",
+    Result.LOST: "winner = (leg = {side})",
+    Result.FORFEITED: "winner = (leg = {side}) AND reason != ''",
+    Result.DRAWN: "winner IS NULL",
 }
-RESULTS = tuple(result for result in _CONDITIONS if result)
 
 
 def last_id(store: Store, kind: str | None = None) -> int:
-    """Tournaments are numbered from 1 with no gap, so of any kind this is how many there are."""
+    """The highest id of this kind. Ids run from 1 with no gap, so with no kind it is how many tournaments there are."""
     where, values = ("WHERE kind = ?", [kind]) if kind else ("", [])
     return store.row(f"SELECT max(id) FROM tournaments {where}", values)[0] or 0
 
@@ -81,22 +94,30 @@ def pairing_ids(store: Store, tournament: int) -> list[int]:
     return [row[0] for row in store.rows("SELECT id FROM pairings WHERE tournament = ? ORDER BY number", (tournament,))]
 
 
-def count(side: PairingSide, result: str | None) -> int:
-    """How many of its games had one of RESULTS, or any."""
-    tally = side.mine
-    lost = tally.losses - tally.forfeits
-    return {None: tally.games, "won": tally.wins, "lost": lost, "forfeited": tally.forfeits, "drawn": tally.draws}[
-        result
-    ]
+def count(side: PairingSide, result: Result | None) -> int:
+    """How many of its games had this result, or with None any."""
+    match result:
+        case Result.WON:
+            return side.mine.wins
+        case Result.LOST:
+            return side.mine.losses
+        case Result.FORFEITED:
+            return side.mine.forfeits
+        case Result.DRAWN:
+            return side.mine.draws
+        case None:
+            return side.mine.games
 
 
-def stretch(store: Store, side: PairingSide, result: str | None, start: int, stop: int) -> list[StoredGame]:
+def games_with(store: Store, side: PairingSide, result: Result | None, start: int, stop: int) -> list[StoredGame]:
     """The slice `start:stop` of its games with this result, in schedule order and without their hands."""
     total = count(side, result)
     stop = min(stop, total)
     if start >= stop:
         return []
-    order, skip = ("ASC", start) if start <= total - stop else ("DESC", total - stop)  # From the nearer end.
+    order, skip = "ASC", start
+    if total - stop < start:  # Count from the nearer end.
+        order, skip = "DESC", total - stop
     condition = _CONDITIONS[result].format(side=side.side) + (" AND rated" if side.rated_only else "")
     ids = f"SELECT id FROM games WHERE pairing = ? AND {condition} ORDER BY id {order} LIMIT ? OFFSET ?"
     values = side.pairing, stop - start, skip

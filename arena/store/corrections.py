@@ -29,7 +29,7 @@ def recount_team(store: Store, team: int) -> None:
 def _recount(store: Store, changed: Iterable[int]) -> None:
     """A seed's deals are rated only once, so a change reaches every tournament that was dealt from the same secret."""
     sql = "SELECT id FROM tournaments WHERE secret = (SELECT secret FROM tournaments WHERE id = ?)"
-    reached = sorted({number for one in changed for (number,) in store.rows(sql, (one,))})
+    reached = sorted({number for tournament in changed for (number,) in store.rows(sql, (tournament,))})
     for number in reached:
         tournaments.mark_counted(store, number)
     games.rate_afresh(store, [tournaments.get(store, number) for number in reached])

@@ -47,24 +47,31 @@ def select(
         yield game
 
 
-def _is_whole(record: GameRecord, checksum: int | None) -> bool:
-    if not isinstance(record.packed_hands, bytes):
-        return False
-    return record.is_plausible() if checksum is None else crc32(record.packed_hands) == checksum
+def _is_whole(record: GameRecord, checksum: int) -> bool:
+    return isinstance(record.packed_hands, bytes) and crc32(record.packed_hands) == checksum
 
 
 @contextmanager
 def replaying(store: Store, game: int) -> Iterator[None]:
-    """Replay a stored game inside this. In a record with no checksum, damage may show only as an illegal move."""
+    """Replay a stored game inside this. The referee stores no illegal move, so one here is reported as damage."""
     try:
         yield
     except IllegalMoveError as error:
         raise store.damaged(f"game {game} cannot be replayed, since {error}") from None
 
 
-def _game(r: Any) -> StoredGame:
-    record = GameRecord(r[5], r[6], r[7], r[8], r[9], r[10], r[11:13], r[13:15], r[15], r[16:18], r[18:20], r[20])
-    return StoredGame(r[0], r[1], r[2:4], bool(r[4]), record)
+def _game(row: Any) -> StoredGame:
+    number, tournament, bot_0, bot_1, rated, pairing, pair, leg, winner, ending, reason = row[:11]
+    scores, totals, payout, decisions, think_ms, hands = (
+        row[11:13],
+        row[13:15],
+        row[15],
+        row[16:18],
+        row[18:20],
+        row[20],
+    )
+    record = GameRecord(pairing, pair, leg, winner, ending, reason, scores, totals, payout, decisions, think_ms, hands)
+    return StoredGame(number, tournament, (bot_0, bot_1), bool(rated), record)
 
 
 def get(store: Store, game: int) -> StoredGame:
@@ -82,11 +89,6 @@ def of_tournament(
     """Stream its games in schedule order."""
     bounds = tournament.first_game, tournament.first_game + tournament.games
     return select(store, "WHERE g.id >= ? AND g.id < ? ORDER BY g.id", bounds, hands=hands, checked=checked)
-
-
-def first_forfeit(store: Store, pairing: int, version: int) -> StoredGame:
-    clause = "WHERE pairing = ? AND reason != '' AND ? = CASE WHEN winner THEN bot_0 ELSE bot_1 END"
-    return next(select(store, f"{clause} ORDER BY g.id LIMIT 1", (pairing, version), hands=False))
 
 
 def missing(store: Store, tournament: Tournament, pairing: Pairing, leg: int) -> Iterator[range]:
@@ -141,22 +143,24 @@ def add(store: Store, tournament: Tournament, pairings: Sequence[Pairing], games
 
 def rate_afresh(store: Store, chosen: Sequence[Tournament]) -> None:
     """Decide again which games are rated, as if they were stored now and in this order, and mark the ratings stale."""
-    chosen = [one for one in chosen if one.kind in RATED_KINDS]
-    store.execute_many("UPDATE tournaments SET rated = 0, folded = -1 WHERE id = ?", [(one.id,) for one in chosen])
-    for one in chosen:
-        bounds = one.first_game, one.first_game + one.games
+    chosen = [tournament for tournament in chosen if tournament.kind in RATED_KINDS]
+    store.execute_many(
+        "UPDATE tournaments SET rated = 0, folded = -1 WHERE id = ?", [(tournament.id,) for tournament in chosen]
+    )
+    for tournament in chosen:
+        bounds = tournament.first_game, tournament.first_game + tournament.games
         counted = "bot_0 != bot_1 AND (SELECT counted FROM pairings WHERE id = pairing)"
         store.execute(f"UPDATE games SET rated = {counted} WHERE id >= ? AND id < ?", bounds)
-        if earlier := _same_deals(store, one):
-            pairings = tournaments.pairings(store, one.id)
+        if earlier := _same_deals(store, tournament):
+            pairings = tournaments.pairings(store, tournament.id)
             repeats = [
                 (game.id,)
-                for game in of_tournament(store, one, hands=False)
-                if not _is_rated(store, one, pairings[game.record.pairing], game.record, earlier)
+                for game in of_tournament(store, tournament, hands=False)
+                if not _is_rated(store, tournament, pairings[game.record.pairing], game.record, earlier)
             ]
             store.execute_many("UPDATE games SET rated = 0 WHERE id = ?", repeats)
         rated = "SELECT count(*) FROM games WHERE id >= ? AND id < ? AND games.rated"
-        store.execute(f"UPDATE tournaments SET rated = ({rated}) WHERE id = ?", (*bounds, one.id))
+        store.execute(f"UPDATE tournaments SET rated = ({rated}) WHERE id = ?", (*bounds, tournament.id))
 
 
 def cut_short(store: Store, tournament: Tournament, pairings: Sequence[Pairing], pairs: int) -> None:

@@ -4,11 +4,14 @@ import hashlib
 import json
 import platform
 import sqlite3
+import struct
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from zlib import crc32
 
 from arena.machine import platform_name
+from arena.referee.records import pack_hands, unpack_hands
 from arena.store import schema
 
 Step = str | Callable[[sqlite3.Connection, Path], None]
@@ -41,10 +44,42 @@ def _short_hash(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:16]
 
 
+def _add_checksums(db: sqlite3.Connection, home: Path) -> None:
+    """Format 1 stored hands with no checksum. Those that are already damaged get -1, which nothing matches."""
+    db.create_function("checksum_of", 3, lambda hands, *scores: crc32(hands) if _is_plausible(hands, scores) else -1)
+    db.execute("CREATE TEMP TABLE checksums (record INTEGER PRIMARY KEY, checksum INTEGER)")
+    db.execute("""REPLACE INTO checksums SELECT r.id, checksum_of(hands, score_0, score_1)
+                  FROM games g CROSS JOIN records r ON r.id = g.record WHERE r.checksum IS NULL""")
+    db.execute("""UPDATE records SET checksum = (SELECT c.checksum FROM checksums c WHERE c.record = records.id)
+                  WHERE id IN (SELECT record FROM checksums)""")
+    db.execute("DROP TABLE checksums")
+
+
+def _is_plausible(packed: object, scores: tuple[int, ...]) -> bool:
+    """Whether a game's hands are made of cards and moves, and add up to its scores."""
+    if not isinstance(packed, bytes):
+        return False
+    try:
+        hands = list(unpack_hands(packed))
+        repacked = pack_hands(hands)
+    except (struct.error, IndexError):
+        return False
+    deck = set(range(1, 53))
+    return (
+        repacked == packed
+        and all(hand.dealer in (0, 1) and set(hand.deck) == deck for hand in hands)
+        and all(deck.issuperset(meld) for hand in hands for meld in hand.knocker_melds or ())
+        and all(sum(hand.points[seat] for hand in hands) == scores[seat] for seat in (0, 1))
+    )
+
+
+# Format 2 kept the season's table in another shape. It is only a cache.
+_FORGET_SEASON_TABLE = "UPDATE season SET standing = '[]', standing_after = -1"
+
 MIGRATIONS: tuple[tuple[Step, ...], ...] = (
     (schema.FORMAT_1,),
     (schema.FORMAT_2,),
-    (schema.FORMAT_3, _adopt_builds),
+    (schema.FORMAT_3, _adopt_builds, _add_checksums, _FORGET_SEASON_TABLE),
 )
 """Entry n takes a store from format n to format n + 1. A released entry is never changed."""
 

@@ -1,53 +1,62 @@
 """The ratings cache, and the results that it is folded from."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.store.database import LARGEST_ID, Store
+from arena.store.tallies import Totals
 from arena.store.tournaments import Tournament
 
 
-class Snapshot(NamedTuple):
-    """A version's rating and whole record in a pool, after one tournament. `losses` includes forfeits."""
+class SkillAfter(NamedTuple):
+    """A version's skill after one tournament, and the totals of its rated games under that rule set until then."""
 
     version: int
     tournament: int
     mu: float
     sigma: float
-    wins: int
-    losses: int
-    draws: int
-    forfeits: int
-    winnings: int
+    totals: Totals
 
 
-_FIELDS = ", ".join(Snapshot._fields)
+_FIELDS = "version, tournament, mu, sigma, wins, losses, draws, forfeits, winnings"
 
 
-def snapshots(store: Store, rule_set: int, version: int, before: int, most: int) -> list[Snapshot]:
-    """Its latest from before that tournament, newest first."""
+def _skill_after(row: Any) -> SkillAfter:
+    version, tournament, mu, sigma, wins, losses, draws, forfeits, winnings = row
+    return SkillAfter(
+        version, tournament, mu, sigma, Totals(wins + losses + draws, wins, losses, draws, forfeits, winnings)
+    )
+
+
+def _row(skill: SkillAfter) -> tuple[object, ...]:
+    _games, *counts = skill.totals.results
+    return skill.version, skill.tournament, skill.mu, skill.sigma, *counts
+
+
+def history(store: Store, rule_set: int, version: int, before: int, most: int) -> list[SkillAfter]:
+    """Its skill after each of its last `most` tournaments before that one, newest first."""
     sql = f"""SELECT {_FIELDS} FROM ratings WHERE rule_set = ? AND version = ? AND tournament < ?
               ORDER BY tournament DESC LIMIT ?"""
-    return [Snapshot(*row) for row in store.rows(sql, (rule_set, version, before, most))]
+    return [_skill_after(row) for row in store.rows(sql, (rule_set, version, before, most))]
 
 
 def last_folded(store: Store, rule_set: int, before: int) -> int | None:
-    """The id of the pool's newest tournament that has snapshots, from before that one."""
+    """The id of the rule set's newest tournament in the cache, from before that one."""
     sql = "SELECT max(tournament) FROM ratings WHERE rule_set = ? AND tournament < ?"
     return store.row(sql, (rule_set, before))[0] or None
 
 
-def latest(store: Store, rule_set: int, before: int = LARGEST_ID, back: int = 0) -> dict[int, Snapshot]:
-    """By version id, its last snapshot from before that tournament, or the one `back` places earlier."""
+def latest(store: Store, rule_set: int, before: int = LARGEST_ID, back: int = 0) -> dict[int, SkillAfter]:
+    """By version id, its last row from before that tournament, or the one `back` places earlier."""
     sql = f"""SELECT {_FIELDS} FROM versions v CROSS JOIN ratings ON rule_set = ?1 AND version = v.id AND tournament = (
                   SELECT tournament FROM ratings WHERE rule_set = ?1 AND version = v.id AND tournament < ?2
                   ORDER BY tournament DESC LIMIT 1 OFFSET ?3
               )"""
-    return {row[0]: Snapshot(*row) for row in store.rows(sql, (rule_set, before, back))}
+    return {row[0]: _skill_after(row) for row in store.rows(sql, (rule_set, before, back))}
 
 
 def was_entered(store: Store, rule_set: int, version: int) -> bool:
-    """Whether it has played in the pool as more than an opponent for a round robin's late entry."""
+    """False if its only rated games under the rule set were as the opponent of a round robin's late entry."""
     sql = """SELECT 1 FROM ratings r CROSS JOIN tournaments t ON t.id = r.tournament
              WHERE r.rule_set = ?1 AND version = ?2 AND (
                  NOT EXISTS (SELECT 1 FROM tournaments WHERE id = t.extends AND void IS NULL)
@@ -68,12 +77,12 @@ def stale(store: Store) -> list[tuple[int, int]]:
     return list(store.rows("SELECT rule_set, id FROM tournaments WHERE folded != rated ORDER BY id"))
 
 
-def replace(store: Store, rule_set: int, tournaments: list[Tournament], rows: Iterable[Snapshot]) -> None:
-    """Replace the pool's snapshots from the first of `tournaments` on, as they were when folded."""
+def replace(store: Store, rule_set: int, tournaments: list[Tournament], rows: Iterable[SkillAfter]) -> None:
+    """Replace the rule set's rows from the first of `tournaments` on, and note how many games of each they take in."""
     with store.writing():
         store.execute("DELETE FROM ratings WHERE rule_set = ? AND tournament >= ?", (rule_set, tournaments[0].id))
         store.execute_many(
-            f"INSERT INTO ratings (rule_set, {_FIELDS}) VALUES (?{', ?' * len(Snapshot._fields)})",
-            [(rule_set, *row) for row in rows],
+            f"INSERT INTO ratings (rule_set, {_FIELDS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [(rule_set, *_row(skill)) for skill in rows],
         )
         store.execute_many("UPDATE tournaments SET folded = ? WHERE id = ?", [(t.rated, t.id) for t in tournaments])

@@ -1,13 +1,13 @@
 """The ladder's own tournaments: rounds, challenges and finals."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from enum import StrEnum
 from typing import NamedTuple
 
-from arena.store import games, tournaments
+from arena.store import tallies, tournaments
 from arena.store.database import Store
-from arena.store.games import StoredGame
+from arena.store.tallies import Totals
 from arena.store.tournaments import Tournament
 
 
@@ -26,34 +26,27 @@ class Round(NamedTuple):
 
 
 class Meeting(NamedTuple):
-    """One pairing's totals. The bots are version ids, and the pairs are the first's and the second's."""
+    """One pairing of a round. The bots are version ids, and each pair holds the first's and then the second's."""
 
     first: int
     second: int
     planned: int
-    games: int
-    wins: tuple[int, int]
-    forfeits: tuple[int, int]
-    winnings: int
-    """The first's."""
+    totals: tuple[Totals, Totals]
     think_ms: tuple[int, int]
 
+    @property
+    def games(self) -> int:
+        return self.totals[0].games
 
-_FORFEITS = "{0}.illegal_move + {0}.resigned + {0}.timeout + {0}.crash + {0}.protocol_error + {0}.resource_limit"
-_TOTALS = ("a.games", "a.wins", "b.wins", *map(_FORFEITS.format, "ab"), "a.winnings", "a.think_ms", "b.think_ms")
+
+_FIGURES = (*tallies.columns("a", Totals), *tallies.columns("b", Totals), "a.think_ms", "b.think_ms")
 _MEETINGS = f"""
-    SELECT first, second, 2 * pairs, {", ".join(f"coalesce({total}, 0)" for total in _TOTALS)}
+    SELECT first, second, 2 * pairs, {", ".join(f"coalesce({figure}, 0)" for figure in _FIGURES)}
     FROM pairings p CROSS JOIN rounds r ON r.tournament = p.tournament CROSS JOIN tournaments t ON t.id = p.tournament
     LEFT JOIN tallies a ON a.pairing = p.id AND a.side = 0 LEFT JOIN tallies b ON b.pairing = p.id AND b.side = 1
-    WHERE counted AND {{}} ORDER BY p.id
+    WHERE counted AND purpose = 'round' AND rule_set = ?2 AND {{}} ORDER BY p.id
 """
-# A bot's games as each condition has them, where `me` is its seat.
-RESULTS = {
-    "won": "winner = {me}",
-    "lost": "winner != {me}",
-    "forfeited": "winner != {me} AND reason != ''",
-    "drawn": "winner IS NULL",
-}
+_IDS = "(SELECT value FROM json_each(?1))"
 
 
 def add(store: Store, tournament: int, purpose: Purpose, team: int | None) -> None:
@@ -91,31 +84,20 @@ def challenges(store: Store, team: int, most: int) -> list[Tournament]:
 
 def meetings(store: Store, rule_set: int | None, among: Collection[int]) -> list[Meeting]:
     """The counted pairings of rounds, between these versions and under these rules, oldest first."""
-    ids = "(SELECT value FROM json_each(?1))"
-    clause = f"first IN {ids} AND +second IN {ids} AND purpose = 'round' AND rule_set = ?2"
-    return _meetings(store, clause, json.dumps(list(among)), rule_set)
+    return _meetings(store, f"first IN {_IDS} AND +second IN {_IDS}", among, rule_set)
 
 
-def meetings_in(store: Store, tournament: int) -> list[Meeting]:
-    return _meetings(store, "p.tournament = ?", tournament)
+def meetings_of(store: Store, rule_set: int, bots: Collection[int]) -> list[Meeting]:
+    """The same, of these versions against any other."""
+    return _meetings(store, f"(first IN {_IDS} OR second IN {_IDS})", bots, rule_set)
 
 
-def _meetings(store: Store, clause: str, *values: object) -> list[Meeting]:
-    rows = store.rows(_MEETINGS.format(clause), values)
-    return [Meeting(r[0], r[1], r[2], r[3], r[4:6], r[6:8], r[8], r[9:11]) for r in rows]
-
-
-def games_of_team(store: Store, team: int, result: str | None, only: int | None) -> Iterator[StoredGame]:
-    """Stream its games of finished tournaments that are not withheld, newest pairing first, without their hands."""
-    condition = RESULTS[result].format(me="(bot_1 = v.id)") if result else "1"
-    sql = f"""SELECT p.id, v.id FROM versions v JOIN pairings p ON p.first = v.id OR p.second = v.id
-              CROSS JOIN tournaments t ON t.id = p.tournament
-              WHERE v.team = ?1 AND finished_at IS NOT NULL AND coalesce(t.id = ?2, 1)
-              AND NOT EXISTS (SELECT 1 FROM rounds WHERE tournament = t.id AND withheld)
-              AND EXISTS (SELECT 1 FROM games WHERE pairing = p.id AND {condition}) ORDER BY p.id DESC"""
-    for ids in list(store.rows(sql, (team, only))):
-        clause = f"JOIN versions v ON v.id = ?2 WHERE pairing = ?1 AND {condition} ORDER BY g.id"
-        yield from games.select(store, clause, ids, hands=False)
+def _meetings(store: Store, clause: str, bots: Collection[int], rule_set: int | None) -> list[Meeting]:
+    found = []
+    for first, second, planned, *figures in store.rows(_MEETINGS.format(clause), (json.dumps(list(bots)), rule_set)):
+        totals = Totals(*figures[:6]), Totals(*figures[6:12])
+        found.append(Meeting(first, second, planned, totals, (figures[12], figures[13])))
+    return found
 
 
 def oldest_with_hands(store: Store, after: int) -> Tournament | None:
@@ -125,13 +107,16 @@ def oldest_with_hands(store: Store, after: int) -> Tournament | None:
     return next(tournaments.select(store, clause, after), None)
 
 
-def prune(store: Store, one: Tournament) -> None:
+def prune(store: Store, tournament: Tournament) -> None:
     """Delete its hands. Every game's result stays."""
     with store.writing():
-        own, bounds = "FROM games WHERE id >= ? AND id < ?", (one.first_game, one.first_game + one.games)
+        own = "FROM games WHERE id >= ? AND id < ?"
+        bounds = tournament.first_game, tournament.first_game + tournament.games
         store.execute(f"DELETE FROM records WHERE id IN (SELECT record {own})", bounds)  # An update frees no page.
         store.execute(f"INSERT INTO records (id, hands, checksum) SELECT record, x'', 0 {own} ORDER BY record", bounds)
-        store.execute("UPDATE tournaments SET options = json_set(options, '$.pruned', 1) WHERE id = ?", (one.id,))
+        store.execute(
+            "UPDATE tournaments SET options = json_set(options, '$.pruned', 1) WHERE id = ?", (tournament.id,)
+        )
 
 
 def reusable_bytes(store: Store) -> int:

@@ -5,10 +5,12 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import NamedTuple
 
+from arena.rules.presets import Rules
 from arena.store.audit import CORRECTIONS
 from arena.store.database import Store, now
+from arena.store.tallies import Totals
 
 
 class SeasonState(StrEnum):
@@ -30,6 +32,20 @@ class StoredSeason:
     terms: str | None
 
 
+class SeasonRow(NamedTuple):
+    """A version's place in the season."""
+
+    version: int
+    """Its id."""
+    rank: int | None
+    """None for one that is not in the season's table."""
+    mu: float
+    sigma: float
+    change: float | None
+    """In its team's rating, since before this hour."""
+    totals: Totals
+
+
 @dataclass(frozen=True)
 class RankPoint:
     time: str
@@ -41,6 +57,19 @@ class RankPoint:
 def get(store: Store) -> StoredSeason:
     state, *rest = store.row("SELECT state, deadline, final, disk_full, terms FROM season")
     return StoredSeason(SeasonState(state), *rest)
+
+
+def rules(store: Store) -> Rules | None:
+    """Those that the ladder was last served under. None if this home has no season."""
+    (text,) = store.row("SELECT json_extract(terms, '$.rules') FROM season")
+    return Rules(**json.loads(text)) if text else None
+
+
+def published_final(store: Store) -> int | None:
+    """The id of the final, if it is published and not void."""
+    sql = "SELECT t.id FROM season JOIN tournaments t ON t.id = final WHERE state = ? AND void IS NULL"
+    row = store.row(sql, (SeasonState.PUBLISHED,))
+    return row[0] if row else None
 
 
 def change(store: Store, **values: object) -> None:
@@ -62,16 +91,27 @@ def changes_by_others(store: Store) -> int:
 
 
 def last_decision(store: Store) -> int:
-    """Of those that change who counts, by its place in the audit log."""
+    """The audit log's id for the last decision that changed whose games count, or 0."""
     marks = ", ".join("?" * len(CORRECTIONS))
     row = store.row(f"SELECT id FROM audit WHERE action IN ({marks}) ORDER BY id DESC LIMIT 1", CORRECTIONS)
     return row[0] if row else 0
 
 
-def kept_table(store: Store) -> list[dict[str, Any]] | None:
-    """None if a decision has been made since it was worked out."""
-    rows, after = store.row("SELECT standing, standing_after FROM season")
-    return json.loads(rows) if after == last_decision(store) else None
+def keep_table(store: Store, rows: Iterable[SeasonRow], final: int | None, after: int) -> None:
+    """The rows are of this final, or with None of the rounds. `after` is the last decision that they obey."""
+    kept = [row._asdict() | {"totals": row.totals.results} for row in rows]
+    change(store, standing=json.dumps({"final": final, "rows": kept}), standing_after=after)
+
+
+def kept_table(store: Store) -> list[SeasonRow] | None:
+    """None if it is out of date: there has been a decision since, or a final has been published or withdrawn."""
+    text, after = store.row("SELECT standing, standing_after FROM season")
+    if after != last_decision(store):
+        return None
+    kept = json.loads(text)
+    if kept["final"] != published_final(store):
+        return None
+    return [SeasonRow(**row | {"totals": Totals(*row["totals"])}) for row in kept["rows"]]
 
 
 def listed(store: Store) -> dict[int, int]:
@@ -105,7 +145,3 @@ def earlier_ratings(store: Store) -> dict[int, float | None]:
     """By team, its rating before this hour began."""
     sql = "SELECT id, (SELECT rating FROM ranks WHERE team = teams.id AND hour < ? ORDER BY hour DESC) FROM teams"
     return dict(store.rows(sql, (_this_hour(),)))
-
-
-def keep_table(store: Store, rows: list[dict[str, Any]], after: int) -> None:
-    change(store, standing=json.dumps(rows), standing_after=after)

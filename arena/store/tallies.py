@@ -1,21 +1,56 @@
 """Running totals for each side of each pairing, so that no table has to read the games."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import NamedTuple
 
 from arena.referee.records import FAULTS, GameRecord, hands_won
 from arena.store.database import Store
 
 
-class Tally(NamedTuple):
-    """One bot's totals. `losses` includes forfeits, which the last six fields count by fault."""
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """What a bot won and lost in some games. Every table of results is made from these."""
 
     games: int = 0
     wins: int = 0
     losses: int = 0
+    """Forfeits included."""
     draws: int = 0
+    forfeits: int = 0
     winnings: int = 0
+
+    @property
+    def score(self) -> float:
+        """Games won, with a draw as a half."""
+        return self.wins + self.draws / 2
+
+    @property
+    def win_rate(self) -> float:
+        return self.score / self.games
+
+    @property
+    def results(self) -> tuple[int, int, int, int, int, int]:
+        """In the order that tables give them."""
+        return self.games, self.wins, self.losses, self.draws, self.forfeits, self.winnings
+
+    def __add__(self, other: "Totals") -> "Totals":
+        return Totals(
+            self.games + other.games,
+            self.wins + other.wins,
+            self.losses + other.losses,
+            self.draws + other.draws,
+            self.forfeits + other.forfeits,
+            self.winnings + other.winnings,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Tally(Totals):
+    """Totals, and how the games went. The last six fields count the forfeits by fault."""
+
     points: int = 0
     """Hand points scored."""
     hands: int = 0
@@ -36,19 +71,6 @@ class Tally(NamedTuple):
     protocol_error: int = 0
     resource_limit: int = 0
 
-    @property
-    def forfeits(self) -> int:
-        return sum(self[-len(FAULTS) :])
-
-    @property
-    def win_rate(self) -> float:
-        return (self.wins + self.draws / 2) / self.games
-
-    @property
-    def results(self) -> tuple[int, int, int, int, int, int]:
-        """In the order that tables give them."""
-        return self.games, self.wins, self.losses, self.draws, self.forfeits, self.winnings
-
 
 class PairingSide(NamedTuple):
     """A bot's side of one pairing, and its opponent's. The bots are version ids."""
@@ -64,37 +86,53 @@ class PairingSide(NamedTuple):
     """Whether the tallies leave out the pairing's unrated games."""
 
 
+_FIELDS = [field.name for field in fields(Tally)]
+_STORED = [name for name in _FIELDS if name != "forfeits"]  # That one is the sum of the faults.
+_values = attrgetter(*_FIELDS)
+
+
 def total(tallies: Iterable[Tally]) -> Tally:
-    return Tally(*map(sum, zip(*tallies, strict=True)))
+    return Tally(*map(sum, zip(*map(_values, tallies), strict=True)))
 
 
-_FIELDS = Tally._fields
+def columns(table: str, shape: type[Totals]) -> list[str]:
+    """The SQL for each field of `shape`, where `table` is an alias of the tallies table."""
+    forfeits = " + ".join(f"{table}.{fault}" for fault in FAULTS)
+    return [forfeits if field.name == "forfeits" else f"{table}.{field.name}" for field in fields(shape)]
+
+
 _SELECT = f"""
-    SELECT p.tournament, p.id, p.first, p.second, {", ".join(f"{table}.{name}" for table in "ab" for name in _FIELDS)}
+    SELECT p.tournament, p.id, p.first, p.second, {", ".join(columns("a", Tally) + columns("b", Tally))}
     FROM pairings p
     CROSS JOIN tallies a ON a.pairing = p.id AND a.side = 0 CROSS JOIN tallies b ON b.pairing = p.id AND b.side = 1
 """
 _UPSERT = f"""
-    INSERT INTO tallies (pairing, side, {", ".join(_FIELDS)}) VALUES (?, ?{", ?" * len(_FIELDS)})
-    ON CONFLICT (pairing, side) DO UPDATE SET {", ".join(f"{name} = {name} + excluded.{name}" for name in _FIELDS)}
+    INSERT INTO tallies (pairing, side, {", ".join(_STORED)}) VALUES (?, ?{", ?" * len(_STORED)})
+    ON CONFLICT (pairing, side) DO UPDATE SET {", ".join(f"{name} = {name} + excluded.{name}" for name in _STORED)}
 """
 
 
 def of_tournament(store: Store, tournament: int) -> list[PairingSide]:
     """Both sides of each pairing that has a game, counted or not."""
-    return _meetings(store, "p.tournament = ?", tournament)
+    return list(_sides(store, "p.tournament = ?", tournament))
 
 
 def of_version_in(store: Store, version: int, tournament: int) -> list[PairingSide]:
     """Its side of each of the tournament's pairings that has a game, counted or not."""
-    found = _meetings(store, "p.tournament = ?1 AND ?2 IN (p.first, p.second)", tournament, version)
-    return [one for one in found if one.bot == version]
+    found = _sides(store, "p.tournament = ?1 AND ?2 IN (p.first, p.second)", tournament, version)
+    return [side for side in found if side.bot == version]
 
 
 def of_version(store: Store, version: int) -> list[PairingSide]:
     """Its side of each pairing that has a game and is counted, in every tournament."""
-    found = _meetings(store, "(p.first = ?1 OR p.second = ?1) AND p.counted", version)
-    return [one for one in found if one.bot == version]
+    found = _sides(store, "(p.first = ?1 OR p.second = ?1) AND p.counted", version)
+    return [side for side in found if side.bot == version]
+
+
+def of_team(store: Store, team: int) -> Iterator[PairingSide]:
+    """Stream both sides of each pairing in which a version of the team's has a game, counted or not. Newest first."""
+    played = "SELECT q.id FROM versions v JOIN pairings q ON q.first = v.id OR q.second = v.id WHERE v.team = ?"
+    return _sides(store, f"p.id IN ({played})", team, order="DESC")
 
 
 def sample_of_version(store: Store, version: int, most: int) -> list[PairingSide]:
@@ -103,24 +141,23 @@ def sample_of_version(store: Store, version: int, most: int) -> list[PairingSide
         SELECT id FROM pairings WHERE {} = ?1 AND EXISTS (SELECT 1 FROM tallies WHERE pairing = pairings.id)
         ORDER BY pool DESC, rated_kind DESC, tournament DESC LIMIT ?2
     )"""
-    found = _meetings(store, f"p.id IN ({newest.format('first')} UNION {newest.format('second')})", version, most)
-    return [one for one in found if one.bot == version]
+    found = _sides(store, f"p.id IN ({newest.format('first')} UNION {newest.format('second')})", version, most)
+    return [side for side in found if side.bot == version]
 
 
-def _meetings(store: Store, condition: str, *values: int) -> list[PairingSide]:
-    found, end = [], 4 + len(_FIELDS)
-    for row in store.rows(f"{_SELECT} WHERE {condition} ORDER BY p.id", values):
+def _sides(store: Store, condition: str, *values: int, order: str = "ASC") -> Iterator[PairingSide]:
+    middle = 4 + len(_FIELDS)
+    for row in store.rows(f"{_SELECT} WHERE {condition} ORDER BY p.id {order}", values):
         tournament, pairing, first, second = row[:4]
-        firsts, seconds = Tally._make(row[4:end]), Tally._make(row[end:])
-        found.append(PairingSide(tournament, pairing, 0, first, second, firsts, seconds))
-        found.append(PairingSide(tournament, pairing, 1, second, first, seconds, firsts))
-    return found
+        firsts, seconds = Tally(*row[4:middle]), Tally(*row[middle:])
+        yield PairingSide(tournament, pairing, 0, first, second, firsts, seconds)
+        yield PairingSide(tournament, pairing, 1, second, first, seconds, firsts)
 
 
 def count(store: Store, games: Iterable[tuple[int, GameRecord]], sign: int) -> None:
     """Add games, each with its pairing's id, to the tallies; or with a sign of -1, take them out."""
-    sums = summed(games)
-    store.execute_many(_UPSERT, [(*key, *[sign * value for value in tally]) for key, tally in sums.items()])
+    rows = [(*key, *[sign * getattr(tally, name) for name in _STORED]) for key, tally in summed(games).items()]
+    store.execute_many(_UPSERT, rows)
 
 
 def summed(games: Iterable[tuple[int, GameRecord]]) -> dict[tuple[int, int], Tally]:
@@ -141,7 +178,15 @@ def summed(games: Iterable[tuple[int, GameRecord]]) -> dict[tuple[int, int], Tal
             tally["points"] += game.scores[seat]
             tally["decisions"] += game.decisions[seat]
             tally["think_ms"] += game.think_ms[seat]
-            tally["draws" if game.winner is None else "wins" if game.winner == seat else "losses"] += 1
-            tally["winnings"] += game.payout if game.winner == seat else -game.payout
-            tally[game.ending] += game.winner != seat
-    return {key: Tally._make([tally[name] for name in _FIELDS]) for key, tally in sums.items()}
+            if game.winner is None:
+                tally["draws"] += 1
+            elif game.winner == seat:
+                tally["wins"] += 1
+                tally["winnings"] += game.payout
+            else:
+                tally["losses"] += 1
+                tally["winnings"] -= game.payout
+                if game.ending in FAULTS:
+                    tally["forfeits"] += 1
+                    tally[game.ending] += 1
+    return {key: Tally(*[tally[name] for name in _FIELDS]) for key, tally in sums.items()}

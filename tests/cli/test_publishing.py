@@ -10,8 +10,8 @@ from arena.cli.output.tables import latex_escaped
 from arena.context import Context
 from arena.errors import InputError
 from arena.home import Home
-from arena.results import standings_table
-from arena.results.ratings import table
+from arena.results import standings
+from arena.results.ratings.leaderboard import ratings_table
 from tests.web import course
 
 
@@ -46,9 +46,10 @@ def test_a_name_cannot_run_a_latex_command():
 @pytest.mark.slow
 def test_figures_tell_bots_apart_and_say_what_they_leave_out(context, tmp_path):
     file = tmp_path / "figure.svg"
-    plots.plot_cross_table(file, standings_table.standings(context, course.FRIENDLY))
+    plots.plot_cross_table(file, standings.standings(context, course.FRIENDLY))
     assert all(f"alpha@{tag}" in drawn(file) for tag in ("0-b1b1b1", "0-b2b2b2", "1", "2"))
-    rules, rows = table.ratings(context, course.STAKES)
+    table = ratings_table(context, course.STAKES)
+    rules, rows = table.rules, table.rows
     plots.plot_ratings(file, rows, "$x^$", table.left_out_of(context, rules))
     assert all(text in drawn(file) for text in ("expert@1 (4 games, no rank)", "$x^$", "copycat, disqualified"))
 

@@ -45,7 +45,7 @@ def test_standings_in_every_format(store, run):
     row = next(csv.DictReader(io.StringIO(run("standings", "--format", "csv"))))
     assert (row["bot"], row["vs =a@1"], row["vs b|b@1"]) == ("'=a", "", "0.5")
     lines = [line.split() for line in run("standings").splitlines()]
-    assert lines[5][:3] + lines[5][4:] == ["2", "b|b@1", "74.2%", "1-2", "120", "89", "30", "1", "+174"]
+    assert lines[5][:3] + lines[5][4:] == ["2", "b|b@1", "74.2%", "1-2", "120", "89", "31", "1", "+174"]
     assert lines[4][0] == "1~" and lines[-1] == ["c@1", "0", "2", "."]
     assert r"| b\|b@1 | 50 | . | 98 |" in run("standings", "--format", "markdown")
 

@@ -113,7 +113,8 @@ def test_broken_bots_lose_for_their_reasons_and_the_tournament_finishes(arena):
     done = arena("tournament", "simple", *bots, "--games", 4, *QUICK)
     endings = Counter((game["bots"][1 - game["winner"]], game["ending"]) for game in arena.games())
     assert endings == {("dud@1", "crash"): 8, ("raises@1", "resigned"): 4}
-    assert "could not start" in next(line for line in done.stdout.splitlines() if "dud@1" in line)
+    assert "withdrawn" in next(line for line in done.stdout.splitlines() if "dud@1" in line)
+    assert "could not start" in done.stderr
     assert "resigned: KeyError: 'oops'" in done.stderr and "arena logs raises@1" in done.stderr
 
 

@@ -9,7 +9,7 @@ import pytest
 from arena.api import Arena, InputError
 from arena.context import Context
 from arena.home import Home
-from arena.results import standings_table
+from arena.results import standings
 from arena.results.verify.audit import NotVerifiedError
 from arena.results.verify.verification import verify_export, verify_stored
 from arena.runs.scheduling.pairings import round_robin
@@ -79,7 +79,7 @@ def test_rounds_are_combined_by_team_and_say_how_they_differ(homes):
     contest(store, "bz", "WL LL", name="two", rules="eaai")
     contest(store, "bz", "WW WW", name="three")
     arena_of(store).void("three", reason="a slip")
-    table = standings_table.standings(Context(store.home), ["two", 1, "one", "three"])
+    table = standings.standings(Context(store.home), ["two", 1, "one", "three"])
     assert [(row.team, row.bot, row.wins, row.games) for row in table.rows] == [("a", "z", 6, 8), ("b", "b", 2, 8)]
     assert table.rows[0].interval_low < 0.75 < table.rows[0].interval_high
     assert "void (a slip)" in table.caveats[0] and "different rules" in table.caveats[1]

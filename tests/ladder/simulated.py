@@ -79,7 +79,7 @@ class Simulation:
                     table.keep_table(store, field)
                     return plans
                 plans.append(plan)
-                bots = [field.versions[one.version] for one in (plan.bot, *plan.opponents)]
+                bots = [field.lineup.versions[one.version] for one in (plan.bot, *plan.opponents)]
                 made = playing.create(
                     store, "round", plan.bot.team, round_robin(bots, bots[0]), plan.games, mirrored=False
                 )

@@ -2,9 +2,9 @@ import pytest
 
 from arena.home import Home
 from arena.referee.records import Fault
+from arena.results.bot_stats import style
 from arena.results.luck import adjusted_samples
-from arena.results.standings import chosen_tournaments, standings
-from arena.results.style import style
+from arena.results.scoreboard import counted_together, scoreboard
 from arena.runs.scheduling.pairings import head_to_head
 from arena.store import tournaments
 from arena.store.database import Store
@@ -18,7 +18,7 @@ def store(tmp_path):
 
 
 def table(store, number=None):
-    return standings(store, chosen_tournaments(store, number))
+    return scoreboard(store, counted_together(store, number))
 
 
 def test_equal_bots_share_a_rank_and_a_clear_loser_has_its_own(store):
@@ -54,7 +54,7 @@ def test_gauntlets_join_their_round_robin_whichever_id_is_asked_for(store):
 
 
 def test_with_no_round_robin_the_newest_of_any_kind_is_shown_and_self_play_has_two_rows(store):
-    assert chosen_tournaments(store) == []
+    assert counted_together(store) == []
     add(
         store,
         begin(store, [head_to_head(*bots(store, "a", "a"))], 2, kind="match", mirrored=False),
@@ -88,7 +88,7 @@ def match(store):
 
 
 def test_one_bots_good_luck_is_the_others_bad_luck(store, match):
-    found = standings(store, chosen_tournaments(store), lambda one: adjusted_samples(store, one, lambda: None))
+    found = scoreboard(store, counted_together(store), lambda one: adjusted_samples(store, one, lambda: None))
     first, second = found.rows
     assert first.adjusted.games == 11 and first.adjusted.rate + second.adjusted.rate == pytest.approx(1)
     assert first.adjusted.rate != pytest.approx(first.record.win_rate)
@@ -147,4 +147,4 @@ def test_what_is_no_sign_of_cheating_gives_no_warning(store, results, terms):
 def test_deals_that_are_played_again_add_no_evidence_of_leg_order(store):
     for _ in range(4):
         contest(store, "ab", "LW " * 3 + "WL " * 3, seed="again")
-    assert not any(row.suspect_order for row in standings(store, tournaments.every(store)).rows)
+    assert not any(row.suspect_order for row in scoreboard(store, tournaments.every(store)).rows)

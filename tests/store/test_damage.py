@@ -14,7 +14,7 @@ from arena.errors import ArenaError, InputError
 from arena.home import Home
 from arena.results.replays import finding
 from arena.runs.scheduling.pairings import round_robin
-from arena.store import versions
+from arena.store import migrations, versions
 from arena.store.database import Store, StoreError
 from arena.text import read_toml
 from tests.duel import needs_sandbox
@@ -87,10 +87,17 @@ def test_commands_name_a_damaged_game(arena, home):
 
 @pytest.mark.parametrize("checksum", [True, False], ids=["format 2", "format 1"])
 def test_no_damage_to_a_record_gives_another_error(home, checksum):
-    """With a checksum, all of it is found. Without, a changed card may still make a possible game."""
+    """Format 1 had no checksums, so a card that changed before its migration may still make a possible game."""
     random, (whole,) = Random(1), edit(home, "SELECT hands FROM records WHERE id = 1")
-    if not checksum:
-        edit(home, "UPDATE records SET checksum = NULL")
+
+    def store_hands(hands):
+        edit(home, "UPDATE records SET hands = ? WHERE id = 1", hands)
+        if not checksum:
+            with closing(sqlite3.connect(home.database)) as db, db:
+                db.execute("UPDATE records SET checksum = NULL")
+                migrations._add_checksums(db, home.root)
+
+    store_hands(whole)
     assert len(list(Library(home.root).games())) == 4
     flipped = [
         whole[:at] + bytes([whole[at] ^ random.randint(1, 255)]) + whole[at + 1 :]
@@ -98,7 +105,7 @@ def test_no_damage_to_a_record_gives_another_error(home, checksum):
     ]
     found = 0
     for hands in (damaged := [b"", "text", 7, whole[:-1], whole * 2, *flipped]):
-        edit(home, "UPDATE records SET hands = ? WHERE id = 1", hands)
+        store_hands(hands)
         with suppress(StoreError):
             list(Library(home.root).games())
         try:

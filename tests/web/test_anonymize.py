@@ -68,9 +68,9 @@ def test_ids_and_order_follow_the_aliases_and_not_the_names(home, monkeypatch, a
                 assert row[4] == "{}\N{EN DASH}{}".format(*game.record.totals[:: 1 - 2 * leg])
         for _, meetings in site.pairings(site.tournament(ROUND_ROBIN)):
             pieces = [
-                row for start in range(0, 24, 5) for row in listing.stretch(site, meetings[0], None, start, start + 5)
+                row for start in range(0, 24, 5) for row in listing.slice_of(site, meetings[0], None, start, start + 5)
             ]
-            assert pieces == listing.stretch(site, meetings[0], None, 0, 24)
+            assert pieces == listing.slice_of(site, meetings[0], None, 0, 24)
 
 
 def test_aliases_are_distinct_and_outlast_later_submissions():

@@ -9,7 +9,7 @@ import pytest
 
 from arena.api import Arena
 from arena.context import Context
-from arena.results import style
+from arena.results import bot_stats
 from arena.results.visibility import Viewer
 from arena.store import games, tournaments
 from arena.store.database import Store
@@ -93,7 +93,7 @@ def test_self_play_counts_once_and_wins_nothing(term, client, played):
     own = [game.id for game in played.values() if game.tournament == SELF_PLAY]
     assert listed(client, f"/bots/{NEW}/unrated/1?opponent={NEW}") == own
     assert "Games8" in said(client.get(f"/bots/{NEW}/unrated/1").text)
-    _, (figures,) = style.stats(Context(term), f"{PREFIX}alpha@2", SELF_PLAY)
+    _, (figures,) = bot_stats.stats(Context(term), f"{PREFIX}alpha@2", SELF_PLAY)
     assert (figures.games, figures.winnings) == (len(own), 0)
 
 
@@ -107,7 +107,8 @@ def test_a_cell_opens_its_games_in_every_gauntlet_from_the_rows_side(client, pag
             r'href="..(.*?)">.*?<small>(\d+).(\d+)</small>(?:<small>(\d+))?', row
         ):
             ids = listed(client, path)
-            assert len(ids) == int(won) + int(lost) + int(forfeits or 0)
+            assert len(ids) == int(won) + int(lost)
+            assert len(listed(client, f"{path}?result=forfeited")) == int(forfeits or 0) <= int(lost)
             wins = [game for game in ids if played[game].bots[played[game].record.winner] == bot]
             assert listed(client, f"{path}?result=won") == wins and len(wins) == int(won)
             met[bot, sum(played[ids[0]].bots) - bot] = {played[game].tournament for game in ids}, forfeits

@@ -12,7 +12,7 @@ from arena.runs.scheduling.pairings import round_robin
 from arena.store import browse, games, locks, tournaments, versions
 from arena.store.database import Store
 from arena.web.app import create_app
-from arena.web.scale import Scale
+from arena.web.charts import Scale
 from tests.synthetic import fill
 from tests.web.contest import (
     MARKUP,
@@ -41,18 +41,16 @@ def store(home):
         yield store
 
 
-def test_the_leaderboard_has_the_ratings_with_forfeits_apart_from_losses(pages, store):
+def test_the_leaderboard_has_the_ratings_with_forfeits_among_the_losses(pages, store):
     rows = Html(pages["/"]).tables["leaderboard"]
     entries = leaderboard(store, 1)
     assert len(rows) == len(entries) == 4
     for row, entry in zip(rows, entries, strict=True):
-        record = entry.latest
+        record = entry.totals
         assert row[1].startswith(entry.version.label)
         assert row[2] == f"{entry.rating:.2f}"
-        assert row[-4:] == [
-            str(n) for n in (record.wins, record.losses - record.forfeits, record.forfeits, record.draws)
-        ]
-    assert rows[-1][-4:] == ["0", "0", "72", "0"]
+        assert row[-4:] == [str(n) for n in (record.wins, record.losses, record.forfeits, record.draws)]
+    assert rows[-1][-4:] == ["0", "72", "72", "0"]
 
 
 def test_bots_are_flagged_in_words(pages):
@@ -70,7 +68,7 @@ def test_each_rule_set_has_a_leaderboard_and_only_stakes_show_winnings(pages, st
     shown = [
         int(row[-1].replace("\N{MINUS SIGN}", "-")) for row in Html(pages["/leaderboards/2"]).tables["leaderboard"]
     ]
-    assert shown == [entry.latest.winnings for entry in leaderboard(store, 2)]
+    assert shown == [entry.totals.winnings for entry in leaderboard(store, 2)]
     assert any(shown)
 
 
@@ -83,7 +81,7 @@ def test_a_cell_of_the_cross_table_opens_the_games_of_its_two_bots(pages, client
         ids = listed(client, path)
         assert len(ids) == 24
         assert {NAMES[bot - 1] for game in ids for bot in games.get(store, game).bots} == set(cell)
-    assert Html(text).tables["cross-table"][3][1] == "0%0\N{EN DASH}024 forfeits"
+    assert Html(text).tables["cross-table"][3][1] == "0%0\N{EN DASH}2424 forfeits"
 
 
 def test_a_tournament_states_its_rules_and_protections(pages):
@@ -96,17 +94,19 @@ def test_a_tournament_states_its_rules_and_protections(pages):
 @pytest.mark.parametrize("result", ["", *browse.RESULTS])
 @pytest.mark.parametrize(("opponent", "tournament"), [("", ""), (1, ROUND_ROBIN)])
 def test_paging_through_a_filter_gives_exactly_its_games(client, store, result, opponent, tournament):
-    def result_of(game):
+    def results_of(game):
         if game.record.winner is None:
-            return "drawn"
-        return "won" if game.bots[game.record.winner] == 2 else "forfeited" if game.record.reason else "lost"
+            return ["drawn"]
+        if game.bots[game.record.winner] == 2:
+            return ["won"]
+        return ["lost", "forfeited"] if game.record.reason else ["lost"]
 
     expected = [
         game.id
         for one in tournaments.every(store)
         for game in games.of_tournament(store, one, hands=False)
         if 2 in game.bots and opponent in ("", *game.bots) and tournament in ("", one.id) and one.rule_set == 1
-        if result in ("", result_of(game))
+        if result in ("", *results_of(game))
     ]
     assert expected
     assert sorted(listed(client, f"/bots/2?result={result}&opponent={opponent}&tournament={tournament}")) == expected

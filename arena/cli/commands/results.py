@@ -31,8 +31,8 @@ from arena.rules import Rules
 from arena.text import one_line, plural, whole_percent
 
 if TYPE_CHECKING:
-    from arena.results.standings_table import StandingsTable
-    from arena.results.style import BotStats
+    from arena.results.bot_stats import BotStats
+    from arena.results.standings import StandingsTable
 
 
 @command(RESULTS)
@@ -42,19 +42,20 @@ def ratings(
     all_versions: Annotated[
         bool, typer.Option("--all", help="Show every version, not only each bot's newest.")
     ] = False,
-    rebuild: Annotated[bool, typer.Option("--rebuild", help="Refold the pool from its games first.")] = False,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Work the ratings out afresh from the games.")] = False,
     form: FormatOption = Format.table,
     plot: PlotOption = None,
 ) -> None:
-    """Show TrueSkill ratings. Each rule set has its own pool; the default is the last one played."""
-    from arena.results.ratings import table
+    """Show the ratings under a rule set. The default is the season's, or else the last one played."""
+    from arena.results.ratings.leaderboard import ratings_table
 
-    pool, rows = table.ratings(context, rules, all_versions=all_versions, rebuild=rebuild)
+    table = ratings_table(context, rules, all_versions=all_versions, rebuild=rebuild)
     empty = f"No rated games yet. Play some with: arena tournament{f' --rules {rules}' if rules else ''}"
-    left_out = table.left_out_of(context, pool)
-    print_ratings(rows, pool, form, empty, left_out)
+    if table.of_season:
+        empty = "This home's ratings are its season's, which has no games yet. For a tournament: arena standings"
+    print_ratings(table.rows, table.rules, form, empty, table.left_out, of_season=table.of_season)
     if plot:
-        plot_ratings(plot, rows, pool.name, left_out)
+        plot_ratings(plot, table.rows, table.rules.name, table.left_out)
 
 
 @command(RESULTS)
@@ -74,9 +75,9 @@ def standings(
 
     Several `--tournament` flags combine those rounds, with one row for each team.
     """
-    from arena.results import standings_table
+    from arena.results.standings import standings as standings_table
 
-    table = standings_table.standings(context, tournament, alone=alone, luck=luck)
+    table = standings_table(context, tournament, alone=alone, luck=luck)
     if plot:
         plot_cross_table(plot, table)
     if table is None:
@@ -111,12 +112,9 @@ def _standings_row(table: "StandingsTable", at: int, luck: bool, form: Format) -
     keys = {"rank": 0} | {key: value for key, value in asdict(table.rows[at]).items() if luck or "adjusted" not in key}
     if form is Format.csv:
         del keys["opponents"]
-        newer = ("team", "retired", "replaced", "title", "leg_order_warning")
-        last = {key: keys.pop(key) for key in newer}  # Scripts count the columns.
         for row, rate in zip(table.rows, table.head_to_head[at], strict=True):
             key = f"vs {row.bot}@{row.version}"
             keys[f"{key} (2)" if key in keys else key] = rate  # A bot that played itself has two rows.
-        keys |= last
     return keys
 
 
@@ -174,9 +172,9 @@ def stats(
     form: FormatOption = Format.table,
 ) -> None:
     """Show how a bot plays, fails, and fares against each opponent. Default: over all its games."""
-    from arena.results import style
+    from arena.results import bot_stats
 
-    played, (whole, *parts) = style.stats(context, bot, tournament, rules, by_opponent=form is Format.csv)
+    played, (whole, *parts) = bot_stats.stats(context, bot, tournament, rules, by_opponent=form is Format.csv)
     if form is Format.csv:
         labels = ["", *(f"{opponent.bot}@{opponent.version}" for opponent in whole.opponents)]
         print_table(list(map(_stats_row, [whole, *parts], labels)), [], form)

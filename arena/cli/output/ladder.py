@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from arena.ladder.games import TeamGame
     from arena.ladder.season import Season
     from arena.ladder.team import TeamStatus
-    from arena.results.ratings.table import Rating
+    from arena.results.ratings.leaderboard import Rating
 
 
 def season_in_words(season: "Season") -> str:
@@ -24,11 +24,13 @@ def season_in_words(season: "Season") -> str:
     }[season.state]
 
 
-def print_standing(rows: Sequence["Rating"], form: Format, title: str, notes: Sequence[str]) -> None:
+def print_standing(
+    rows: Sequence["Rating"], form: Format, title: str, notes: Sequence[str], *, rated: bool = True
+) -> None:
     columns = [
         Column("#", "{rank}"),
         BOT,
-        Column("Rating", "{rating:.2f}"),
+        *([Column("Rating", "{rating:.2f}")] if rated else []),
         Column("Win rate", lambda row: f"{(row['wins'] + row['draws'] / 2) / row['games']:.1%}"),
         Column("Games", "{games:,}"),
         Column("Forfeits", "{forfeits:,}"),

@@ -21,8 +21,8 @@ from arena.text import one_line, plural, whole_percent
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from arena.results.ratings.table import Rating
-    from arena.results.standings_table import StandingsTable
+    from arena.results.ratings.leaderboard import Rating
+    from arena.results.standings import StandingsTable
     from arena.runs.comparisons import ComparisonResult
     from arena.runs.tuning.tuner import TuningResult
 

@@ -22,10 +22,10 @@ from arena.cli.output.tables import (
     print_table,
     record_columns,
 )
-from arena.results.forfeits import Forfeits
-from arena.results.ratings.table import PROVISIONAL_GAMES, Rating
+from arena.results.losses import Forfeits
+from arena.results.ratings.leaderboard import PROVISIONAL_GAMES, Rating
 from arena.rules import Rules
-from arena.text import one_line, plural
+from arena.text import plural
 
 if TYPE_CHECKING:
     from arena.runs.comparisons import ComparisonResult
@@ -38,7 +38,9 @@ _TRIALS_SHOWN = 12
 
 
 def print_tournament(result: "TournamentResult", form: Format) -> None:
-    print_ratings(result.ratings, result.rules, form)
+    print_ratings(result.ratings, result.rules, form, of_season=result.in_season)
+    if result.in_season:
+        note(f"\nRatings in this home are the season's. For this result: arena standings --tournament {result.id}")
     if result.repeated:
         note(f"\n{plural(result.repeated, 'game')} repeated deals already rated, so were stored but not rated again.")
     _note_forfeits(result.forfeits)
@@ -69,8 +71,7 @@ def print_comparison(result: "ComparisonResult", form: Format) -> None:
                 "bot": bot,
                 "opponent": opponent,
                 "win_rate": tally.win_rate,
-                "forfeits": tally.forfeits,
-                **tally._asdict(),
+                **asdict(tally),
             }
             for bot, opponent, tally in result.sides
         ]
@@ -124,7 +125,13 @@ def _note_forfeits(forfeits: list[Forfeits]) -> None:
 
 
 def print_ratings(
-    ratings: Sequence[Rating], rules: Rules, form: Format, empty: str = "", left_out: Sequence[str] = ()
+    ratings: Sequence[Rating],
+    rules: Rules,
+    form: Format,
+    empty: str = "",
+    left_out: Sequence[str] = (),
+    *,
+    of_season: bool = False,
 ) -> None:
     columns = [
         Column("#", lambda row: str(row["rank"] or "-")),
@@ -138,10 +145,14 @@ def print_ratings(
         Column("Note", _flags, left=True, optional=True),
     ]
     notes = ["Rating = mu - 3 sigma, over every rated game under these rules."]
+    unranked = "A bot with no rank has met only a gauntlet's late entry."
+    if of_season:
+        notes = ["Rating = mu - 3 sigma, in the season. Once its final is published, ranks go by games won in that."]
+        unranked = "A version with no rank is not in the season's table, and is rated against those that are."
     if any(rating.provisional for rating in ratings):
         notes.append(f"Provisional: fewer than {PROVISIONAL_GAMES} games.")
     if any(rating.rank is None for rating in ratings):
-        notes.append("A bot with no rank has met only a gauntlet's late entry.")
+        notes.append(unranked)
     title = f"TrueSkill ratings, {rules.name} rules"
     print_table(list(map(vars, ratings)), columns, form, title=title, notes=[*notes, *left_out], empty=empty)
     if not form.for_people:
@@ -150,7 +161,5 @@ def print_ratings(
 
 
 def _flags(row: Row) -> str:
-    flags = [flag for flag in ("provisional", "retired", "replaced") if row[flag]]
-    if row["withdrawn"]:
-        flags.insert(0, f"withdrawn ({one_line(row['withdrawn'], 40)})")
+    flags = [flag for flag in ("withdrawn", "provisional", "retired", "replaced") if row[flag]]
     return ", ".join(flags)

@@ -1,69 +1,70 @@
-"""Keeps the ratings cache equal to a fold of every rated game, in schedule order."""
+"""Ratings outside a season: TrueSkill's update after each rated game, in schedule order. This keeps their cache."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 
 from arena.results.ratings.skill import NEW, Skill, rate
 from arena.store import locks, ratings, tournaments
 from arena.store.database import Store
-from arena.store.ratings import Snapshot
+from arena.store.ratings import SkillAfter
+from arena.store.tallies import Totals
 from arena.store.tournaments import Tournament
 
 
-@dataclass(slots=True)
-class _Record:
-    skill: Skill = NEW
-    wins: int = 0
-    losses: int = 0
-    draws: int = 0
-    forfeits: int = 0
-    winnings: int = 0
-
-
 def refresh(store: Store, rule_set: int, *, rebuild: bool = False) -> None:
-    """Refold the pool from its first tournament that has new games, or with `rebuild` from its very first."""
+    """Fold the rule set again from its first tournament that has new games, or with `rebuild` from its very first."""
     with store.writing():
-        stale = [number for pool, number in ratings.stale(store) if pool == rule_set]
+        stale = [number for its_rule_set, number in ratings.stale(store) if its_rule_set == rule_set]
         if not stale and not rebuild:
             return
         start = 0 if rebuild else stale[0]
         todo = tournaments.in_pool(store, rule_set, start)
-        before = {
-            row.version: _Record((row.mu, row.sigma), row.wins, row.losses, row.draws, row.forfeits, row.winnings)
-            for row in ratings.latest(store, rule_set, start).values()
-        }
-        rows = [row for one in todo if one.rated for row in _fold(store, one, before)]
+        latest = ratings.latest(store, rule_set, start)
+        rows: list[SkillAfter] = []
+        for tournament in todo:
+            if tournament.rated:
+                played = _fold(store, tournament, latest)
+                latest |= played
+                rows += played.values()
         ratings.replace(store, rule_set, todo, rows)
 
 
 def refresh_all(store: Store) -> None:
-    for rule_set in {pool for pool, _ in ratings.stale(store)}:
+    for rule_set in {rule_set for rule_set, _ in ratings.stale(store)}:
         refresh(store, rule_set)
 
 
 def catch_up(store: Store) -> None:
     """Take in the last games of runs that were killed. A live run does this for itself every few seconds."""
-    for rule_set in {pool for pool, number in ratings.stale(store) if not locks.is_running(store.home, number)}:
+    behind = {rule_set for rule_set, number in ratings.stale(store) if not locks.is_running(store.home, number)}
+    for rule_set in behind:
         with store.caching():
             refresh(store, rule_set)
 
 
-def _fold(store: Store, tournament: Tournament, pool: dict[int, _Record]) -> Iterator[Snapshot]:
-    played: dict[int, _Record] = {}
-    for first, second, winner, forfeit, payout in ratings.results(store, tournament):
+def _fold(store: Store, tournament: Tournament, before: Mapping[int, SkillAfter]) -> dict[int, SkillAfter]:
+    """By id, where each version that has a rated game in the tournament stands after it."""
+    skills: dict[int, Skill] = {}
+    outcomes: Counter[tuple[int, int, bool, bool]] = Counter()
+    winnings: dict[int, int] = defaultdict(int)
+    for first, second, winning_seat, forfeit, payout in ratings.results(store, tournament):
         for version in (first, second):
-            if version not in played:
-                played[version] = pool.setdefault(version, _Record())
-        won, lost = (played[second], played[first]) if winner else (played[first], played[second])
-        won.skill, lost.skill = rate(won.skill, lost.skill, drawn=winner is None)
-        if winner is None:
-            won.draws += 1
-            lost.draws += 1
+            if version not in skills:
+                skills[version] = (before[version].mu, before[version].sigma) if version in before else NEW
+        winner, loser = (second, first) if winning_seat else (first, second)
+        drawn = winning_seat is None
+        skills[winner], skills[loser] = rate(skills[winner], skills[loser], drawn=drawn)
+        outcomes[winner, loser, drawn, forfeit] += 1  # Totals are made once, below: this loop is hot.
+        winnings[winner] += payout
+        winnings[loser] -= payout
+    totals = {version: Totals(winnings=winnings[version]) for version in skills}
+    for (winner, loser, drawn, forfeit), games in outcomes.items():
+        if drawn:
+            totals[winner] += Totals(games, draws=games)
+            totals[loser] += Totals(games, draws=games)
         else:
-            won.wins += 1
-            won.winnings += payout
-            lost.losses += 1
-            lost.forfeits += forfeit
-            lost.winnings -= payout
-    for version, r in played.items():
-        yield Snapshot(version, tournament.id, *r.skill, r.wins, r.losses, r.draws, r.forfeits, r.winnings)
+            totals[winner] += Totals(games, wins=games)
+            totals[loser] += Totals(games, losses=games, forfeits=games if forfeit else 0)
+    for version in skills.keys() & before.keys():
+        totals[version] += before[version].totals
+    return {version: SkillAfter(version, tournament.id, *skills[version], totals[version]) for version in skills}

@@ -16,6 +16,11 @@ _DRAW_MARGIN: float = trueskill.calc_draw_margin(ENVIRONMENT.draw_probability, 2
 _NOISE: float = 2 * ENVIRONMENT.beta**2
 
 
+def rating_of(mu: float, sigma: float) -> float:
+    """The figure called Rating: a skill that the bot very probably exceeds."""
+    return mu - 3 * sigma
+
+
 def rate(winner: Skill, loser: Skill, *, drawn: bool = False) -> tuple[Skill, Skill]:
     """What `trueskill.rate_1vs1` gives, without building its factor graph, which takes fifty times as long.
 

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from arena.results.ratings.leaderboard import conservative
-from arena.results.standings import Record
-from arena.results.style import Style, style_of
+from arena.results.bot_stats import Style, style_of
+from arena.results.ratings.skill import rating_of
+from arena.results.scoreboard import Record
 from arena.store import ratings, tournaments
+from arena.store.browse import Result
 from arena.store.tallies import PairingSide
 from arena.web.pages import leaderboard, listing, selection
 from arena.web.pages.listing import ListedGame, Listing
@@ -46,7 +47,9 @@ class Career:
     """How a bot's versions have been rated under one rule set."""
 
     pool: int
+    of_season: bool
     points: list[RatingPoint]
+    """After each tournament. A season has none: its teams' pages show their ranks over time."""
     versions: list[leaderboard.LeaderboardRow]
     """Newest first."""
     rank: int | None
@@ -89,21 +92,23 @@ def page(
     if scope is None:
         scope = Scope("alone", chosen.tournament) if chosen.tournament is not None else next(iter(scopes), None)
     selected = selection.select(site, number, scope, chosen.before) if scope else Selection([])
-    sides = [one.side for one in selected.meetings]
-    sides.sort(key=lambda one: (-one.tournament, site.bots[one.opponent].order))
+    sides = [meeting.side for meeting in selected.meetings]
+    sides.sort(key=lambda side: (-side.tournament, site.bots[side.opponent].order))
     figures = style_of(version, selected.meetings)
     opponents = [(site.bots[other.id], record) for other, record in figures.opponents]
-    team = [one for one in site.versions.values() if one.team == version.team and not one.replaced and not one.base]
+    team = [other for other in site.versions.values() if other.team == version.team]
+    entry = next((other for other in team if not other.replaced and not other.base), None)
     withdrawn = sides and number in tournaments.withdrawals(site.store, sides[0].tournament)
     if replays is None:
-        games = listing.one_page(site, _filtered(site, sides, chosen), chosen.result or None, page)
+        games = listing.one_page(site, _filtered(site, sides, chosen), listing.result_named(chosen.result), page)
     else:
         games = listing.sample(site, sides, replays, _EXPORTED_ROWS)
     rows = [replace(row, winnings=None) if row.opponent == bot else row for row in games.rows]
+    namesakes = [other for other in site.bots.values() if other.name == bot.name]
     return BotPage(
         bot=bot,
-        versions=sorted((one for one in site.bots.values() if one.name == bot.name), key=lambda one: one.number),
-        successor=site.bots[team[0].id] if version.replaced and team else None,
+        versions=sorted(namesakes, key=lambda other: other.number),
+        successor=site.bots[entry.id] if version.replaced and entry else None,
         disqualified=site.disqualifications([version]),
         rule_sets=site.rule_sets,
         scopes=scopes,
@@ -113,38 +118,47 @@ def page(
         flags=["withdrawn", *bot.flags] if withdrawn else list(bot.flags),
         style=figures,
         opponents=sorted(opponents, key=lambda entry: (entry[1].sample.rate, entry[0].order)),
-        forfeits=listing.one_page(site, sides, "forfeited", 1, _FORFEITS_SHOWN).rows,
+        forfeits=listing.one_page(site, sides, Result.FORFEITED, 1, _FORFEITS_SHOWN).rows,
         filter=chosen,
         games=replace(games, rows=rows),
     )
 
 
 def _career(site: Site, bot: ShownBot, pool: int) -> Career | None:
-    snapshots = [
-        one
-        for number, other in site.bots.items()
-        if other.name == bot.name
-        for one in ratings.snapshots(site.store, pool, number, site.rated_until, _MOST_POINTS)
-    ]
-    if not snapshots:
+    own = [number for number, other in site.bots.items() if other.name == bot.name]
+    of_season = pool == site.season_rule_set
+    if of_season:  # Each version that has left the table is rated on request, so the page takes only the latest.
+        own = [*own[-_MOST_POINTS:], site.version_id(bot.slug)]
+    rated = leaderboard.rows(site, pool, only=own)
+    if not rated:
         return None
-    latest = sorted(snapshots, key=lambda one: (one.tournament, one.version))[-_MOST_POINTS:]
-    own = [row for row in leaderboard.rows(site, pool, all_versions=True) if row.bot.name == bot.name]
     board = [row for row in leaderboard.rows(site, pool) if row.rank]
     return Career(
         pool=pool,
-        points=[RatingPoint(site.bots[one.version], one.tournament, conservative(one), one.mu) for one in latest],
-        versions=sorted(own, key=lambda row: -row.bot.number),
+        of_season=of_season,
+        points=[] if of_season else _points(site, own, pool),
+        versions=sorted(rated, key=lambda row: -row.bot.number),
         rank=next((row.rank for row in board if row.bot == bot), None),
         field=len(board),
     )
 
 
+def _points(site: Site, versions: list[int], pool: int) -> list[RatingPoint]:
+    skills = []
+    for version in versions:
+        skills += ratings.history(site.store, pool, version, site.rated_until, _MOST_POINTS)
+    skills.sort(key=lambda skill: (skill.tournament, skill.version))
+    return [
+        RatingPoint(site.bots[skill.version], skill.tournament, rating_of(skill.mu, skill.sigma), skill.mu)
+        for skill in skills[-_MOST_POINTS:]
+    ]
+
+
 def _filtered(site: Site, sides: list[PairingSide], chosen: GameFilter) -> list[PairingSide]:
     if chosen.opponent:
         opponent = site.version_id(chosen.opponent)
-        sides = [one for one in sides if one.opponent == opponent]
+        sides = [side for side in sides if side.opponent == opponent]
     if chosen.tournament is not None:
         tournament = site.tournament(chosen.tournament)
-        sides = [one for one in sides if one.tournament == tournament.id]
+        sides = [side for side in sides if side.tournament == tournament.id]
     return sides

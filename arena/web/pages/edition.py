@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from arena.results import visibility
 from arena.store import tournaments
 from arena.store.database import now
 from arena.store.tournaments import RATED_KINDS, Tournament
@@ -52,22 +51,24 @@ class _ShownPairing:
 def choose_edition(site: Site, replays: int) -> Edition:
     # Rated tournaments come first, so that a run of matches does not crowd out a contest.
     every = site.shown(tournaments.every(site.store))
-    kept = sorted(every, key=lambda one: (one.kind not in RATED_KINDS, -one.id))[:MOST_TOURNAMENTS]
+    kept = sorted(every, key=lambda run: (run.kind not in RATED_KINDS, -run.id))[:MOST_TOURNAMENTS]
     pairings: list[_ShownPairing] = []
-    for one in kept:
-        if not pairings or len(pairings) + one.pairing_count <= MOST_PAIRINGS:
-            pairings += _spread(site, one)
-    games = [game for _, game in zip(range(replays), _games(pairings), strict=False)]
+    for run in kept:
+        if not pairings or len(pairings) + run.pairing_count <= MOST_PAIRINGS:
+            pairings += _spread(site, run)
+    games = [game for _, game in zip(range(replays), _games(site, pairings), strict=False)]
     counts = Counter(pairing.id for pairing, _ in games)
     ranked = {row.bot for pool in site.pools() for row in leaderboard.rows(site, pool)}
-    bots = ranked.union(*(site.entrants(one) for one in kept))
+    bots = ranked.union(*(site.entrants(run) for run in kept))
     return Edition(
         made_at=now(),
-        games=sum(one.stored for one in every),
+        games=sum(run.stored for run in every),
         pools=list(site.pools()),
-        tournaments=[one.id for one in kept],
-        pairings=[PairingAddress(one.tournament.id, one.shown, side) for one in pairings for side in (False, True)],
-        bots=_bot_pages(site, bots, list({one.tournament.id: one.tournament for one in pairings}.values())),
+        tournaments=[run.id for run in kept],
+        pairings=[
+            PairingAddress(pairing.tournament.id, pairing.shown, side) for pairing in pairings for side in (False, True)
+        ],
+        bots=_bot_pages(site, bots, list({pairing.tournament.id: pairing.tournament for pairing in pairings}.values())),
         replayed=[number for _, number in games],
         replay_counts=counts,
     )
@@ -82,23 +83,24 @@ def _bot_pages(site: Site, bots: set[ShownBot], detailed: list[Tournament]) -> l
     return list(scopes)
 
 
-def _spread(site: Site, one: Tournament) -> list[_ShownPairing]:
+def _spread(site: Site, run: Tournament) -> list[_ShownPairing]:
     """Its pairings in rounds, in each of which a bot appears once, so that a few replays reach every bot."""
-    place = {entrant: at for at, entrant in enumerate(site.entrants(one))}
-    shown = site.numbering(one).shown
+    place = {entrant: at for at, entrant in enumerate(site.entrants(run))}
+    shown = site.numbering(run).shown
     found = [
         ((sum(place[site.bots[side.id]] for side in pairing.bots) + 1) % len(place), shown[pairing.number], pairing.id)
-        for pairing, _ in site.pairings(one)
+        for pairing, _ in site.pairings(run)
     ]
-    return [_ShownPairing(one, pairing, number) for _, number, pairing in sorted(found)]
+    return [_ShownPairing(run, pairing, number) for _, number, pairing in sorted(found)]
 
 
-def _games(pairings: list[_ShownPairing]) -> Iterator[tuple[_ShownPairing, int]]:
+def _games(site: Site, pairings: list[_ShownPairing]) -> Iterator[tuple[_ShownPairing, int]]:
     """The games that may be shown, with their shown ids: every pairing's first pair, then every second, and so on."""
+    pairings = [pairing for pairing in pairings if site.viewer.sees_cards(pairing.tournament)]
     for pair in count():
-        pairings = [one for one in pairings if visibility.cards_shown(one.tournament) and pair < one.tournament.pairs]
+        pairings = [pairing for pairing in pairings if pair < pairing.tournament.pairs]
         if not pairings:
             return
-        for one in pairings:
+        for pairing in pairings:
             for leg in (0, 1):
-                yield one, one.tournament.game_id(one.shown, pair, leg)
+                yield pairing, pairing.tournament.game_id(pairing.shown, pair, leg)

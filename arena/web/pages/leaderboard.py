@@ -1,10 +1,11 @@
 """A rule set's leaderboard."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from arena.results.ratings.leaderboard import PROVISIONAL_GAMES, leaderboard
-from arena.store import browse, ratings, tournaments
-from arena.store.ratings import Snapshot
+from arena.results.ratings.leaderboard import PROVISIONAL_GAMES, RatedBot, leaderboard
+from arena.store import browse, ratings, season, tournaments
+from arena.store.tallies import Totals
 from arena.store.tournaments import RunState, Tournament
 from arena.web.pages.names import ShownBot
 from arena.web.pages.reader import NoSuchPageError, Site
@@ -17,18 +18,19 @@ _MOST_VOID = 5
 @dataclass(frozen=True)
 class LeaderboardRow:
     rank: int | None
-    """None for a bot that has met only late entries."""
+    """None for a bot that has met only late entries, or is not in the season's table."""
     bot: ShownBot
     rating: float
-    latest: Snapshot
+    mu: float
+    sigma: float
+    totals: Totals
     change: float | None
-    games: int
     flags: list[str]
 
     @property
     def ceiling(self) -> float:
         """As far above mu as the rating is below."""
-        return 2 * self.latest.mu - self.rating
+        return 2 * self.mu - self.rating
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class LeaderboardPage:
     pools: dict[int, str]
     default: bool
     """Whether bots' pages open on this pool."""
+    of_season: bool
     banners: list[tuple[Tournament, RunState]]
     """Unfinished tournaments, each with its status."""
     rows: list[LeaderboardRow]
@@ -54,35 +57,48 @@ class NoRatingsPage:
     unrated: bool
 
 
-def rows(site: Site, pool: int, *, all_versions: bool = False) -> list[LeaderboardRow]:
-    entries = leaderboard(site.store, pool, all_versions=all_versions, until=site.rated_until)
-    if site.anonymize:  # Ties come in the order of the real names.
-        entries.sort(key=lambda entry: (entry.rank is None, -entry.rating, site.bots[entry.version.id].order))
+def rows(site: Site, pool: int, only: Collection[int] | None = None) -> list[LeaderboardRow]:
+    entries = leaderboard(site.store, pool, only=only, until=site.rated_until)
+    ranks = [entry.rank for entry in entries]
+    if site.anonymize:  # Ties come in the order of the real names, which would give those away.
+        by_wins = pool == site.season_rule_set and season.published_final(site.store) is not None
+
+        def by_alias(entry: RatedBot) -> tuple[object, ...]:
+            figure = entry.totals.win_rate if by_wins else entry.rating
+            return entry.rank is None, -figure, site.bots[entry.version.id].order
+
+        entries.sort(key=by_alias)
     found = []
-    for place, entry in enumerate(entries, 1):
-        bot, rank = site.bots[entry.version.id], entry.rank and place
+    for rank, entry in zip(ranks, entries, strict=True):
+        bot = site.bots[entry.version.id]
         flags = [*(flag for flag in ("withdrawn", "provisional") if getattr(entry, flag)), *bot.flags]
-        found.append(LeaderboardRow(rank, bot, entry.rating, entry.latest, entry.change, entry.games, flags))
+        found.append(LeaderboardRow(rank, bot, entry.rating, entry.mu, entry.sigma, entry.totals, entry.change, flags))
     return found
 
 
 def page(site: Site, pool: int | None = None) -> LeaderboardPage | NoRatingsPage:
-    """Without `pool`, the one last played."""
+    """Without `pool`, the season's, or else the one last played."""
     pools = site.pools()
     if pool is not None and pool not in pools:
         raise NoSuchPageError(f"There is no leaderboard {pool}.")
     pool = pool or site.default_pool()
     if pool is None:
         return NoRatingsPage(banners(site, pool), unrated=bool(site.tournament_count))
-    records = ratings.latest(site.store, pool, site.rated_until).values()
+    shown = rows(site, pool)
+    of_season = pool == site.season_rule_set
+    if of_season:
+        totals = [row.totals for row in shown]
+    else:
+        totals = [skill.totals for skill in ratings.latest(site.store, pool, site.rated_until).values()]
     void = site.shown(browse.voided(site.store, pool, _MOST_VOID + 1))
     return LeaderboardPage(
         pool=pool,
         pools=pools,
         default=pool == site.default_pool(),
         banners=banners(site, pool),
-        rows=rows(site, pool),
-        games=sum(one.wins + one.losses + one.draws for one in records) // 2,
+        of_season=of_season,
+        rows=shown,
+        games=sum(total.games for total in totals) // 2,
         latest=site.tournament(site.last_rated[pool]),
         void=void[:_MOST_VOID],
         more_void=len(void) > _MOST_VOID,
@@ -93,10 +109,10 @@ def page(site: Site, pool: int | None = None) -> LeaderboardPage | NoRatingsPage
 def banners(site: Site, pool: int | None) -> list[tuple[Tournament, RunState]]:
     """Rated tournaments that are running, and the newest if it was interrupted. Each has its status."""
     unfinished = site.shown(browse.unfinished(site.store, _UNFINISHED_READ))
-    played = [(one, tournaments.status(site.store, one)) for one in unfinished if one.kind in tournaments.RATED_KINDS]
+    played = [(run, tournaments.status(site.store, run)) for run in unfinished if run.kind in tournaments.RATED_KINDS]
     newest = browse.last_rated_id(site.store)
     return [
-        (one, status)
-        for one, status in reversed(played)
-        if status == RunState.RUNNING or (one.id == newest and pool in (None, one.rule_set) and not one.void)
+        (run, status)
+        for run, status in reversed(played)
+        if status == RunState.RUNNING or (run.id == newest and pool in (None, run.rule_set) and not run.void)
     ][-_MOST_BANNERS:]

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil
 
-from arena.referee.records import FAULTS
-from arena.results import visibility
+from arena.results.losses import fault_in, result_of
 from arena.store import browse
+from arena.store.browse import Result
 from arena.store.games import StoredGame
 from arena.store.tallies import PairingSide
 from arena.web.pages.names import ShownBot
@@ -24,8 +25,7 @@ class ListedGame:
     pair: int
     opponent: ShownBot
     moved_first: bool
-    result: str
-    """One of `browse.RESULTS`."""
+    result: Result
     totals: tuple[int, int]
     winnings: int | None
     """None where there are no stakes."""
@@ -47,7 +47,7 @@ class Paging:
 
     @property
     def pages(self) -> int:
-        return max(1, -(-self.total // self.size))
+        return max(1, ceil(self.total / self.size))
 
     @property
     def start(self) -> int:
@@ -64,16 +64,23 @@ class Listing:
     paging: Paging
 
 
-def one_page(site: Site, sides: Sequence[PairingSide], result: str | None, page: int, size: int = PAGE_SIZE) -> Listing:
-    if result and result not in browse.RESULTS:
-        raise NoSuchPageError(f"A result is one of {', '.join(browse.RESULTS)}.")
+def result_named(text: str) -> Result | None:
+    """As an address has it. Empty text means any result."""
+    if text and text not in RESULTS:
+        raise NoSuchPageError(f"A result is one of {', '.join(RESULTS)}.")
+    return Result(text) if text else None
+
+
+def one_page(
+    site: Site, sides: Sequence[PairingSide], result: Result | None, page: int, size: int = PAGE_SIZE
+) -> Listing:
     counts = [browse.count(side, result) for side in sides]
     paging = Paging(page, sum(counts), size)
     rows: list[ListedGame] = []
     before = 0
     for side, count in zip(sides, counts, strict=True):
         if before < paging.stop and before + count > paging.start:
-            rows += stretch(site, side, result, max(0, paging.start - before), paging.stop - before)
+            rows += slice_of(site, side, result, max(0, paging.start - before), paging.stop - before)
         before += count
     return Listing(rows, paging)
 
@@ -89,16 +96,16 @@ def sample(site: Site, sides: Sequence[PairingSide], replays: Mapping[int, int],
     for at, side in enumerate(sides):
         replayed = replays.get(side.pairing, 0)
         if count := max(replayed, share if at * share < size else 0):
-            rows = stretch(site, side, None, 0, count)
+            rows = slice_of(site, side, None, 0, count)
             linked += rows[:replayed]
             others += rows[replayed:]
-    return Listing(linked + others, Paging(1, sum(one.mine.games for one in sides)))
+    return Listing(linked + others, Paging(1, sum(side.mine.games for side in sides)))
 
 
-def stretch(site: Site, side: PairingSide, result: str | None, start: int, stop: int) -> list[ListedGame]:
+def slice_of(site: Site, side: PairingSide, result: Result | None, start: int, stop: int) -> list[ListedGame]:
     """A slice of a pairing side's games, in the order of their shown ids."""
     margin = min(1, start)  # Renumbering can swap a pair's legs, so read one more game at each end.
-    games = browse.stretch(site.store, side, result, start - margin, stop + 1)
+    games = browse.games_with(site.store, side, result, start - margin, stop + 1)
     return sorted(_rows(site, side, games), key=lambda row: row.id)[margin : margin + stop - start]
 
 
@@ -107,13 +114,11 @@ def _rows(site: Site, side: PairingSide, games: list[StoredGame]) -> Iterator[Li
     for game in games:
         record = game.record
         seat = side.side ^ record.leg
-        result = "drawn" if record.winner is None else "won" if record.winner == seat else "lost"
-        note = "Stopped at the cap on hands" if record.ending == "capped" else ""
-        if record.ending in FAULTS:
-            note = f"Its opponent {visibility.FAULT_WORDS[record.ending]}"
-            if result == "lost":
-                result, note = "forfeited", f"It {site.reason(tournament, side.bot, record.ending, record.reason)}"
-        winnings = record.payout if result == "won" else -record.payout
+        result = result_of(record, seat)
+        note = fault_in(game, seat, tournament, site.viewer) or ""
+        if record.ending == "capped":
+            note = "Stopped at the cap on hands"
+        winnings = record.payout if result == Result.WON else -record.payout
         yield ListedGame(
             id=site.numbering(tournament).shown_game(record.pairing, record.pair, record.leg),
             tournament=tournament.id,

@@ -46,20 +46,20 @@ class ShownBot:
 
 def named(versions: Iterable[Version], retired: Container[str] = ()) -> dict[int, ShownBot]:
     bots = {}
-    for one in versions:
-        team = one.team_name if one.team_name and one.team_name != one.name else ""
-        facts = one.house, one.digest, one.created_at, team, _flags(one, retired)
-        bots[one.id] = ShownBot(str(one.id), one.name, one.number, *facts)
+    for version in versions:
+        team = version.team_name if version.team_name and version.team_name != version.name else ""
+        facts = version.house, version.digest, version.created_at, team, _flags(version, retired)
+        bots[version.id] = ShownBot(str(version.id), version.name, version.number, *facts)
     return bots
 
 
-def _flags(one: Version, retired: Container[str]) -> tuple[str, ...]:
+def _flags(version: Version, retired: Container[str]) -> tuple[str, ...]:
     holds = {
-        "disqualified": one.disqualified,
-        "replaced": one.replaced,
-        "retired": one.number and one.name in retired,
-        "house": one.house,
-        "snapshot": not one.number,
+        "disqualified": version.disqualified,
+        "replaced": version.replaced,
+        "retired": version.number and version.name in retired,
+        "house": version.house,
+        "snapshot": not version.number,
     }
     return tuple(flag for flag in holds if holds[flag])
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 
 from arena.context import Context
-from arena.results import visibility
-from arena.results.standings import Standings, chosen_tournaments, standings
+from arena.results.ratings.season import season_rule_set
+from arena.results.scoreboard import Scoreboard, counted_together, scoreboard
 from arena.results.visibility import Viewer
 from arena.rules.presets import PRESETS, Rules
 from arena.store import browse, participation, ratings, tallies, tournaments, versions
@@ -19,8 +19,6 @@ from arena.store.versions import Version
 from arena.text import one_line
 from arena.web.pages import names
 from arena.web.pages.names import Numbering, ShownBot
-
-_NO_REASON = "the reason is not shown here"
 
 
 class NoSuchPageError(Exception):
@@ -35,15 +33,15 @@ class Site:
         self.viewer = viewer
         self.anonymize = viewer.anonymous
         self.tournament_count = browse.last_id(store)
-        withheld = [one for number in viewer.withheld for one in browse.between(store, number, number)]
-        self.rated_until = min((one.id for one in withheld if one.rated), default=self.tournament_count + 1)
-        """Ratings are shown as they stood before this tournament, since later ones hold its results."""
+        withheld = [run for number in viewer.withheld for run in browse.between(store, number, number)]
+        self.rated_until = min((run.id for run in withheld if run.rated), default=self.tournament_count + 1)
+        """Folded ratings are shown as they stood before this tournament, since later ones hold its results."""
         self.versions = versions.by_id(store)
         naming = names.anonymous if self.anonymize else names.named
         self.bots = naming(self.versions.values(), participation.retired_names(store))
         self.opponents = cache(partial(browse.opponents, store))
         self._tournaments: dict[int, Tournament] = {}
-        self._tables: dict[int, Standings] = {}
+        self._tables: dict[int, Scoreboard] = {}
         self._pairings: dict[int, list[tuple[Pairing, list[PairingSide]]]] = {}
         self._numberings: dict[int, Numbering] = {}
 
@@ -58,34 +56,33 @@ class Site:
 
     def shown(self, some: Iterable[Tournament]) -> list[Tournament]:
         """Those whose results may be seen. Anonymous readers get none of the organiser's words, which may be names."""
-        seen = [one for one in some if self.viewer.sees_results(one)]
-        if not self.anonymize:
-            return seen
-        return [
-            replace(
-                one, name=None, void=one.void and _NO_REASON, rules=replace(one.rules, name=self.rules_name(one.rules))
-            )
-            for one in seen
-        ]
+        seen = [tournament for tournament in some if self.viewer.sees_results(tournament)]
+        return list(map(self._without_names, seen)) if self.anonymize else seen
+
+    def _without_names(self, tournament: Tournament) -> Tournament:
+        rules = replace(tournament.rules, name=self.rules_name(tournament.rules))
+        void = self.viewer.decision_reason(tournament.void) if tournament.void else None
+        return replace(tournament, name=None, void=void, rules=rules)
 
     def counted_with(self, tournament: Tournament) -> list[Tournament]:
         """The tournaments of its table: a round robin and its gauntlets, or else itself alone."""
-        return self.shown(chosen_tournaments(self.store, tournament.id))
+        return self.shown(counted_together(self.store, tournament.id))
 
-    def table(self, tournament: Tournament) -> Standings:
+    def table(self, tournament: Tournament) -> Scoreboard:
         chosen = self.counted_with(tournament)
         if chosen[0].id not in self._tables:
-            table = standings(self.store, chosen)
+            table = scoreboard(self.store, chosen)
             self._tables[chosen[0].id] = replace(table, tournaments=tuple(chosen), void=tuple(self.shown(table.void)))
         return self._tables[chosen[0].id]
 
     def disqualifications(self, some: Iterable[Version]) -> dict[str, str]:
         """The reason for each of their teams that is disqualified, by a name to show for the team."""
-        last = {one.team: one for one in some if one.disqualified}
-        return {
-            self.bots[one.id].team or self.bots[one.id].name: _NO_REASON if self.anonymize else one.disqualified or ""
-            for one in sorted(last.values(), key=lambda one: self.bots[one.id].order)
-        }
+        by_team = {version.team: version for version in some if version.disqualified}
+        found = {}
+        for version in sorted(by_team.values(), key=lambda version: self.bots[version.id].order):
+            bot = self.bots[version.id]
+            found[bot.team or bot.name] = self.viewer.decision_reason(version.disqualified or "")
+        return found
 
     def version_id(self, slug: str) -> int:
         for number, bot in self.bots.items():
@@ -128,22 +125,23 @@ class Site:
         found = {pool: ratings.last_folded(self.store, pool, self.rated_until) for pool in self.rule_sets}
         return {pool: number for pool, number in found.items() if number}
 
+    @cached_property
+    def season_rule_set(self) -> int | None:
+        return season_rule_set(self.store)
+
     def pools(self) -> dict[int, str]:
         """The rule sets that have ratings, with their names."""
         return {pool: self.rule_sets[pool] for pool in self.last_rated}
 
     def default_pool(self) -> int | None:
-        """The one last played."""
+        """The season's, or else the one last played."""
+        if self.season_rule_set in self.last_rated:
+            return self.season_rule_set
         return max(self.last_rated, key=self.last_rated.__getitem__, default=None)
 
     def rules_name(self, rules: Rules) -> str:
         """House rules are named after their file, which may be named after a person."""
         return "house" if self.anonymize and rules.name not in PRESETS else one_line(rules.name)
-
-    def reason(self, tournament: Tournament, version: int, ending: str, reason: str) -> str:
-        """Words to follow the name of the version that failed."""
-        shown = self.viewer.reads_fault(tournament, version)
-        return one_line(reason, 600) if shown else visibility.FAULT_WORDS[ending]
 
     def real_names(self) -> dict[str, str]:
         """The real name behind each alias. It is for whoever runs the command, and no page holds it."""

@@ -46,7 +46,7 @@ def page(site: Site, number: int) -> ReplayPage | WithheldPage:
     with games.replaying(site.store, game.id):
         story = replay_game(record, tournament.rules)
     if forfeit := story.forfeit:
-        reason = site.reason(tournament, game.bots[forfeit.seat], forfeit.ending, forfeit.reason)
+        reason = site.viewer.fault_words(tournament, game.bots[forfeit.seat], forfeit.ending, forfeit.reason)
         story = replace(story, forfeit=replace(forfeit, reason=reason))
     bots = [site.bots[version] for version in game.bots]
     other_leg = record.pairing, record.pair, 1 - record.leg

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from arena.results.style import SideGames, once
+from arena.results.bot_stats import SideGames, self_play_once
 from arena.store import browse, tallies, tournaments
 from arena.store.tournaments import Tournament
 from arena.web.pages.reader import NoSuchPageError, Site
@@ -46,15 +46,16 @@ def select(site: Site, version: int, scope: Scope, before: int | None = None) ->
         raise NoSuchPageError(f"There is no rule set {scope.number}.")
     numbers = _played_in(site, version, scope, before, MOST_TOURNAMENTS + 1)
     kept = numbers[:MOST_TOURNAMENTS]
-    found = [one for number in kept for one in meetings(site, version, site.tournament(number)) if one.pairing.counted]
+    found = [meeting for number in kept for meeting in meetings(site, version, site.tournament(number))]
+    found = [meeting for meeting in found if meeting.pairing.counted]
     if scope.kind == "rated":
-        found = [part for one in found if (part := _rated_part(site, one))]
+        found = [part for meeting in found if (part := _rated_part(site, meeting))]
     return Selection(_once(found), kept[-1] if kept != numbers else None)
 
 
 def meetings(site: Site, version: int, tournament: Tournament) -> list[SideGames]:
     """Those that have a game, whether it counts or not."""
-    pairings = {one.id: one for one in tournaments.pairings(site.store, tournament.id, version)}
+    pairings = {pairing.id: pairing for pairing in tournaments.pairings(site.store, tournament.id, version)}
     sides = tallies.of_version_in(site.store, version, tournament.id)
     return [SideGames(tournament, pairings[side.pairing], side) for side in sides if side.mine.games]
 
@@ -72,12 +73,12 @@ def _in_table(site: Site, version: int, tournament: Tournament) -> list[SideGame
     if row is None:
         raise NoSuchPageError(f"That bot is not in the table of tournament {tournament.id}.")
     counted = set(row.record.parts)
-    found = [one for played in table.tournaments for one in meetings(site, version, played)]
-    return [one for one in found if (one.pairing.id, one.side.side) in counted]
+    found = [meeting for played in table.tournaments for meeting in meetings(site, version, played)]
+    return [meeting for meeting in found if (meeting.pairing.id, meeting.side.side) in counted]
 
 
 def _once(found: list[SideGames]) -> list[SideGames]:
-    return [one._replace(side=side) for one in found for side in once([one.side])]
+    return [meeting._replace(side=side) for meeting in found for side in self_play_once([meeting.side])]
 
 
 def _rated_part(site: Site, meeting: SideGames) -> SideGames | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.referee.conditions import format_size
-from arena.results.standings import Record, Standings, record_of, side_of
+from arena.results.scoreboard import Record, Scoreboard, record_of, side_of
 from arena.store import browse, tallies, tournaments
 from arena.store.tallies import Tally
 from arena.store.tournaments import Tournament
@@ -59,7 +59,7 @@ class TournamentsPage:
 class TournamentPage:
     tournament: Tournament
     status: str
-    table: Standings
+    table: Scoreboard
     others: list[Tournament]
     """Those that its table also counts."""
     rows: list[CrossTableRow]
@@ -92,22 +92,22 @@ def index(site: Site, page: int = 1, only: Sequence[int] | None = None) -> Tourn
         shown = site.shown(browse.between(site.store, count - paging.stop + 1, count - paging.start))
     else:
         shown = [site.tournament(number) for number in sorted(only, reverse=True)]
-    return TournamentsPage([(one, tournaments.status(site.store, one), site.entrants(one)) for one in shown], paging)
+    return TournamentsPage([(run, tournaments.status(site.store, run), site.entrants(run)) for run in shown], paging)
 
 
 def page(site: Site, number: int) -> TournamentPage:
     tournament = site.tournament(number)
     table = site.table(tournament)
     withdrawn = {
-        site.bots[version]: site.reason(one, version, *fault)
-        for one in table.tournaments
-        for version, fault in tournaments.withdrawals(site.store, one.id).items()
+        site.bots[version]: site.viewer.fault_words(run, version, *fault)
+        for run in table.tournaments
+        for version, fault in tournaments.withdrawals(site.store, run.id).items()
     }
     return TournamentPage(
         tournament=tournament,
         status=tournaments.status(site.store, tournament),
         table=table,
-        others=[one for one in table.tournaments if one.id != number],
+        others=[run for run in table.tournaments if run.id != number],
         rows=_rows(site, table),
         withdrawn=dict(sorted(withdrawn.items(), key=lambda item: item[0].order)),
         disqualified=site.disqualifications(table.disqualified),
@@ -117,14 +117,14 @@ def page(site: Site, number: int) -> TournamentPage:
     )
 
 
-def _rows(site: Site, table: Standings) -> list[CrossTableRow]:
+def _rows(site: Site, table: Scoreboard) -> list[CrossTableRow]:
     addresses = {}
-    for one in table.tournaments:
-        numbering = site.numbering(one)
-        for number, pairing_id in enumerate(browse.pairing_ids(site.store, one.id)):
+    for run in table.tournaments:
+        numbering = site.numbering(run)
+        for number, pairing_id in enumerate(browse.pairing_ids(site.store, run.id)):
             for side in (0, 1):
                 reverse = side != numbering.first_side(number)
-                addresses[pairing_id, side] = PairingAddress(one.id, numbering.shown[number], reverse)
+                addresses[pairing_id, side] = PairingAddress(run.id, numbering.shown[number], reverse)
     bots = [site.bots[row.version.id] for row in table.rows]
     order = sorted(range(len(bots)), key=lambda at: (table.rows[at].rank or len(bots) + 1, bots[at].order))
     rows = []
@@ -149,23 +149,25 @@ def pairing(
     side = numbering.first_side(stored) ^ address.reverse
     bot, opponent = (site.opponents(tournament.id)[stored][at] for at in (side, 1 - side))
     met = [
-        one
+        meeting
         for counted in site.counted_with(tournament)
-        for one in selection.meetings(site, bot, counted)
-        if one.side.opponent == opponent and (bot != opponent or one.side.side == side)
+        for meeting in selection.meetings(site, bot, counted)
+        if meeting.side.opponent == opponent and (bot != opponent or meeting.side.side == side)
     ]
-    sides = [one.side for one in met]
+    sides = [meeting.side for meeting in met]
     if replays is None:
-        games = listing.one_page(site, sides, result or None, page)
+        games = listing.one_page(site, sides, listing.result_named(result), page)
     else:
         games = listing.sample(site, sides, replays, _EXPORTED_ROWS)
     return PairingPage(
         address=address,
-        tournaments=[one.tournament for one in met] or [tournament],
+        tournaments=[meeting.tournament for meeting in met] or [tournament],
         bots=[site.bots[bot], site.bots[opponent]],
         disqualified=site.disqualifications([site.versions[bot], site.versions[opponent]]),
-        record=record_of([side_of(one.tournament, one.pairing, one.side.side, one.side.mine) for one in met]),
-        theirs=tallies.total(one.theirs for one in sides),
+        record=record_of(
+            [side_of(meeting.tournament, meeting.pairing, meeting.side.side, meeting.side.mine) for meeting in met]
+        ),
+        theirs=tallies.total(side.theirs for side in sides),
         result=result,
         games=games,
     )

@@ -1,8 +1,8 @@
 """How a bot plays: how its hands end, how long it thinks, how it fails, and whom it beats."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,9 +12,9 @@ from arena.context import Context
 from arena.errors import InputError
 from arena.referee.records import FAULTS
 from arena.results.corrections import left_out
-from arena.results.ratings.table import played_rules
-from arena.results.standings import Record, Side, record_of, side_of
-from arena.results.standings_table import WinRate, win_rate_fields
+from arena.results.ratings.leaderboard import played_rules
+from arena.results.scoreboard import Record, Side, record_of, side_of
+from arena.results.standings import WinRate, win_rate_fields
 from arena.rules.presets import Rules
 from arena.store import tallies, tournaments
 from arena.store.database import Store
@@ -55,6 +55,8 @@ class Play:
 
 @dataclass(frozen=True)
 class Style:
+    """How a version did in some of its games."""
+
     version: Version
     tournaments: tuple[Tournament, ...]
     """Those whose games are counted, oldest first."""
@@ -87,31 +89,36 @@ def style(
     opponent: int | None = None,
 ) -> Style:
     """Over its games of every kind, rated or not, or those under one rule set, in some tournaments or with one bot."""
+    meetings = []
     with store.reading():
-        sides = once(tallies.of_version(store, version.id))
-        sides = [side for side in sides if side.mine.games and opponent in (None, side.opponent)]
-        wanted = {side.tournament for side in sides if not within or side.tournament in within}
-        chosen = [one for number in wanted if rule_set in (None, (one := tournaments.get(store, number)).rule_set)]
-        pairings = {
-            pairing.id: (one, pairing) for one in chosen for pairing in tournaments.pairings(store, one.id, version.id)
-        }
-    return style_of(version, [SideGames(*pairings[side.pairing], side) for side in sides if side.pairing in pairings])
+        by_tournament = defaultdict(list)
+        for side in self_play_once(tallies.of_version(store, version.id)):
+            if side.mine.games and opponent in (None, side.opponent) and (not within or side.tournament in within):
+                by_tournament[side.tournament].append(side)
+        for number, sides in by_tournament.items():
+            tournament = tournaments.get(store, number)
+            if rule_set in (None, tournament.rule_set):
+                pairings = {pairing.id: pairing for pairing in tournaments.pairings(store, number, version.id)}
+                meetings += [SideGames(tournament, pairings[side.pairing], side) for side in sides]
+    return style_of(version, meetings)
 
 
-def once(sides: Sequence[PairingSide]) -> list[PairingSide]:
+def self_play_once(sides: Iterable[PairingSide]) -> list[PairingSide]:
     """A game of self-play counts once, from the first copy's side, and wins the bot nothing."""
-    return [
-        side._replace(mine=side.mine._replace(winnings=0)) if side.bot == side.opponent else side
-        for side in sides
-        if side.bot != side.opponent or not side.side
-    ]
+    kept = []
+    for side in sides:
+        if side.bot != side.opponent:
+            kept.append(side)
+        elif side.side == 0:
+            kept.append(side._replace(mine=replace(side.mine, winnings=0)))
+    return kept
 
 
 def style_of(version: Version, meetings: Sequence[SideGames]) -> Style:
     sides: dict[Version, list[Side]] = defaultdict(list)
     for tournament, pairing, side in meetings:
         sides[pairing.bots[1 - side.side]].append(side_of(tournament, pairing, side.side, side.mine))
-    played_in = {one.tournament.id: one.tournament for one in meetings}
+    played_in = {meeting.tournament.id: meeting.tournament for meeting in meetings}
     record = record_of([side for some in sides.values() for side in some])
     opponents = [(other, record_of(some)) for other, some in sides.items()]
     return Style(
@@ -119,13 +126,15 @@ def style_of(version: Version, meetings: Sequence[SideGames]) -> Style:
         tournaments=tuple(played_in[number] for number in sorted(played_in)),
         record=record,
         mine=Play.of(record.tally),
-        theirs=Play.of(tallies.total(one.side.theirs for one in meetings)),
+        theirs=Play.of(tallies.total(meeting.side.theirs for meeting in meetings)),
         opponents=tuple(sorted(opponents, key=lambda entry: (entry[1].sample.rate, entry[0].label))),
     )
 
 
 @dataclass(frozen=True, kw_only=True)
 class BotStats(WinRate):
+    """A Style as `arena stats` and the library show it."""
+
     hands: int
     dead_hands: int
     dead_hand_rate: float
@@ -140,15 +149,17 @@ def stats(
 ) -> tuple[list[Rules], list[BotStats]]:
     """The rules that it played under, and its figures: over all those games, and `by_opponent` against each."""
     with context.store() as store, store.reading():
-        # There is no pool 0, so rules that were never played match no game.
-        pool = None if rules is None else tournaments.rule_set_of(store, played_rules(store, rules)) or 0
+        # No rule set has the id 0, so rules that were never played match no game.
+        rule_set = None if rules is None else tournaments.rule_set_of(store, played_rules(store, rules)) or 0
         chosen = tournaments.named(store, tournament)
-        measure = partial(style, store, _version(store, text, chosen), rule_set=pool, within={one.id for one in chosen})
-        for sentence in left_out(store, pool):
+        measure = partial(
+            style, store, _version(store, text, chosen), rule_set=rule_set, within={run.id for run in chosen}
+        )
+        for sentence in left_out(store, rule_set):
             context.note(sentence)
         whole = measure()
         parts = [measure(opponent=other.id) for other, _ in whole.opponents] if by_opponent else []
-    return [one.rules for one in whole.tournaments], list(map(_stats, [whole, *parts]))
+    return [run.rules for run in whole.tournaments], list(map(_stats, [whole, *parts]))
 
 
 def _version(store: Store, text: str, chosen: list[Tournament]) -> Version:
@@ -159,8 +170,8 @@ def _version(store: Store, text: str, chosen: list[Tournament]) -> Version:
         raise InputError(f"{text} has not played here yet. Try: arena tournament")
     if not meant:
         raise InputError(f"{text} has not played as it is now. Play it with `arena match`, or give a name@version.")
-    entrants = [bot for one in chosen for bot in tournaments.entrants(tournaments.pairings(store, one.id))]
-    return ([one for one in meant if one in entrants] or meant)[-1]
+    entrants = [bot for run in chosen for bot in tournaments.entrants(tournaments.pairings(store, run.id))]
+    return ([version for version in meant if version in entrants] or meant)[-1]
 
 
 def _stats(found: Style) -> BotStats:
@@ -172,5 +183,5 @@ def _stats(found: Style) -> BotStats:
         for_=found.mine,
         against=found.theirs,
         opponents=[WinRate(*win_rate_fields(*opponent)) for opponent in found.opponents],
-        tournaments=[one.id for one in found.tournaments],
+        tournaments=[tournament.id for tournament in found.tournaments],
     )
