@@ -72,3 +72,10 @@ def test_every_page_that_the_code_or_a_kit_names_exists():
 def test_the_index_lists_every_page():
     listed = {target(INDEX, link) for link in relative_links(INDEX)}
     assert [page for page in MANUAL if page != INDEX and page not in listed] == []
+
+
+def test_every_module_that_the_architecture_page_names_exists():
+    page = (ROOT / "docs/contributors/architecture.md").read_text(encoding="utf-8")
+    modules = set(re.findall(r"[\w/]+\.py\b", page))
+    assert modules
+    assert {name for name in modules if not (ROOT / "arena" / name).is_file() and not (ROOT / name).is_file()} == set()

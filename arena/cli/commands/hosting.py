@@ -50,7 +50,7 @@ def serve(
     with hosting(context, settings) as ladder:
         _keep_logs(context.home)
         if not (listener.private or proxy):
-            note("There is no TLS, so anyone on the network could read members' tokens. See docs/ladder.md.")
+            note("There is no TLS, so others on the network could read tokens. See docs/organisers/ladder.md.")
         note(f"Serving the ladder in {context.home.root}. `arena invite TEAM` makes a code. Ctrl-C stops it.")
         say(listener.url)
         sys.stdout.flush()
