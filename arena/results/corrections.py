@@ -43,20 +43,19 @@ def void(context: Context, tournament: int | str, reason: str | None = None, *, 
     """Leave a tournament's games out of every table, or with `undo` count them again."""
     reason = _checked(reason, undo)
     with context.store() as store:
-        one = tournaments.get(store, tournament)
-        title = one.title[0].upper() + one.title[1:]
-        if one.void == (None if undo else reason):
+        run = tournaments.get(store, tournament)
+        title = run.title[0].upper() + run.title[1:]
+        if run.void == (None if undo else reason):
             return Correction(False, f"{title} was not void." if undo else f"{title} was already void.")
         with store.writing():
-            corrections.set_void(store, one.id, None if undo else reason)
-            audit.add(
-                store, AuditEntry(AuditAction.UNDO_VOID if undo else AuditAction.VOID, tournament=one.id, text=reason)
-            )
+            corrections.set_void(store, run.id, None if undo else reason)
+            action = AuditAction.UNDO_VOID if undo else AuditAction.VOID
+            audit.add(store, AuditEntry(action, tournament=run.id, text=reason))
             fold.refresh_all(store)
         if undo:
             return Correction(True, f"{title} counts again.")
-        summary = f"{title} is void: its {plural(one.stored, 'game')} stay stored, and count for nothing."
-        for late in tournaments.gauntlets(store, one.id):
+        summary = f"{title} is void: its {plural(run.stored, 'game')} stay stored, and count for nothing."
+        for late in tournaments.gauntlets(store, run.id):
             if not late.void:
                 summary += f" Gauntlet {late.id} extends it, and is still rated unless you void that too."
         return Correction(True, summary)
@@ -92,15 +91,15 @@ def _checked(reason: str | None, undo: bool) -> str:
 
 
 def left_out(store: Store, rule_set: int | None = None) -> list[str]:
-    """Sentences for a table of everything, or of one pool: which decisions it obeys."""
-    void = [one for one in tournaments.voided(store) if rule_set in (None, one.rule_set)]
+    """A sentence for each void run, of one rule set or of any, and for each disqualified team."""
+    void = [run for run in tournaments.voided(store) if rule_set in (None, run.rule_set)]
     return left_out_sentences(void, {team.name: team.disqualified for team in teams.disqualified(store)})
 
 
 def left_out_sentences(void: Iterable[Tournament], disqualified: Mapping[str | None, str | None]) -> list[str]:
     """`disqualified` gives the reason by the team's name."""
     return [
-        *(f"Left out: {one.title}, which is void ({one.void})." for one in void),
+        *(f"Left out: {run.title}, which is void ({run.void})." for run in void),
         *(f"Left out: team {name}, disqualified ({reason})." for name, reason in disqualified.items()),
     ]
 

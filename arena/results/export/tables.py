@@ -38,7 +38,15 @@ def flat_table(context: Context, rows: str, tournament: Named = None, bot: str |
                 raise ArenaError(f"Game {game.id} cannot be replayed, since {error}. Run: arena verify") from None
 
     with context.store() as store:
-        ascii_names = all(f"{one.name}{one.team_name}".isascii() for one in versions.by_id(store).values())
-    columns = {name: (*get_args(hint), hint)[0] for name, hint in get_type_hints(kind).items()}
+        known = versions.by_id(store).values()
+    ascii_names = all(f"{version.name}{version.team_name}".isascii() for version in known)
+    columns = {name: _without_none(hint) for name, hint in get_type_hints(kind).items()}
     found = stream()
-    return FlatTable(columns, chain(list(islice(found, 1)), found), ascii_names)
+    first_row = list(islice(found, 1))  # Read now, so that any refusal comes before the caller writes anything.
+    return FlatTable(columns, chain(first_row, found), ascii_names)
+
+
+def _without_none(hint: type) -> type:
+    """`int` for `int | None`."""
+    choices: tuple[type, ...] = get_args(hint)
+    return choices[0] if choices else hint

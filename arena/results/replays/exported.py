@@ -1,4 +1,4 @@
-"""A game of an export, to replay with no store: how a student meets again a fault from the teacher's tournament."""
+"""Loads a game from an export, so that a student can replay it without the teacher's store."""
 
 import shlex
 from dataclasses import replace
@@ -72,8 +72,6 @@ def viewed_export(game: ExportedGame, limits: Conditions) -> ViewedGame:
     )
     labels = [label.partition("@") for label in game.bots]
     first, second = (Version(seat, name, int(number), "", False, "") for seat, (name, _, number) in enumerate(labels))
-    stored, deals = (
-        StoredGame(game.id, game.tournament, (0, 1), game.rated, record),
-        Deals(secret, game.deal_key, game.pair),
-    )
+    stored = StoredGame(game.id, game.tournament, (0, 1), game.rated, record)
+    deals = Deals(secret, game.deal_key, game.pair)
     return ViewedGame(stored, tournament, (first, second), deals, replay_game(record, rules), {})

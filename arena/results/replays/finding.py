@@ -63,7 +63,7 @@ class ViewedGame:
     def mover(self, hand: int, move: int) -> int:
         """The seat that was asked for this move, or that was to be when the game was forfeited."""
         moves, forfeit = self.hand(hand).moves, self.replay.forfeit
-        seats = [one.seat for one in moves]
+        seats = [made.seat for made in moves]
         if forfeit is not None and forfeit.hand == hand:
             seats.append(forfeit.seat if forfeit.on_turn else 1 - forfeit.seat)
         if not 1 <= move <= len(seats):

@@ -217,7 +217,7 @@ def _deciding_rules(rules: Rules, hand: Hand, result: HandResult) -> Iterator[st
 
 
 def _bonuses(game: Game, last: Showdown | None) -> Iterator[Bonus]:
-    """Each is what the engine's totals gain when its rule is switched on, so the sheet cannot disagree with them."""
+    """Works each bonus out as the change in the totals when its rule is switched on, so the sheet always adds up."""
     assert last is not None
     rules = game.rules
     finisher = last.knocker if rules.first_knock_wins else last.winner

@@ -46,7 +46,7 @@ class Audit:
         self.number = number
         self.hands = self.moves = self.forfeits = 0
         self.disqualified: dict[str, str | None] = {}
-        """By bot, why its team is, or None."""
+        """By bot, why its team is disqualified, or None."""
         self._hashes = hashes
         self._discreet = discreet
         self._first_id = 0
@@ -77,7 +77,7 @@ class Audit:
         return checked
 
     def check_complete(self) -> None:
-        """That no game of the schedule, and no pairing of a round robin, has been left out."""
+        """Check that no game of the schedule, and no pairing of a round robin, has been left out."""
         if self.games < self.planned:
             missing = self._first_id + next(place for place in count() if place not in self._places)
             raise NotVerifiedError(
@@ -159,7 +159,7 @@ class Audit:
             if game.kind in RATED_KINDS and _order(first) >= _order(second):
                 raise WrongError("its bots are in the wrong seats: in leg 0, seat 0 goes to the first by name")
             keys = _possible_keys(game.kind, first, second)
-            found = next((one for one in keys if game_key(one, leg, game.mirrored) == key), keys[0])
+            found = next((name for name in keys if game_key(name, leg, game.mirrored) == key), keys[0])
             self._pairings[pairing] = bots, found
         known, own_key = self._pairings[pairing]
         if bots != known:

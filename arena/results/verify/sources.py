@@ -142,7 +142,7 @@ def _check_totals(store: Store, tournament: Tournament) -> None:
             first_leg = game.id, record.half_points(0)
         elif first_leg[0] == game.id - 1:
             counted[record.pairing, 0, first_leg[1] + record.half_points(0)] += 1
-    totals = {(one.pairing, one.side): one.mine for one in tallies.of_tournament(store, tournament.id)}
+    totals = {(side.pairing, side.side): side.mine for side in tallies.of_tournament(store, tournament.id)}
     for pairing in tournaments.pairings(store, tournament.id):
         kept: dict[tuple[int, str | int], int] = {(0, score): pairs for score, pairs in enumerate(pairing.pair_counts)}
         for side in (0, 1):

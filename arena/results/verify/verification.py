@@ -42,7 +42,7 @@ def verify_stored(context: Context, wanted: Named, hashes: Sequence[str]) -> lis
     published, on_game = list(map(_hash, hashes)), partial(context.report, GameRead())
     with context.store() as store, store.reading():
         chosen = tournaments.named(store, wanted) or tournaments.every(store)
-        audits = [audit for one in chosen if (audit := audit_stored(store, one, published, on_game)).games]
+        audits = [audit for run in chosen if (audit := audit_stored(store, run, published, on_game)).games]
     if not audits:
         raise InputError("There are no stored games to verify. Name an export, or play some with: arena tournament")
     return _verified(audits, bool(hashes))

@@ -75,7 +75,7 @@ def choose_edition(site: Site, replays: int) -> Edition:
 
 
 def _bot_pages(site: Site, bots: set[ShownBot], detailed: list[Tournament]) -> list[tuple[ShownBot, Scope | None]]:
-    """Each bot's own, one for each rule set, and one for each row that a pairing's page does not list."""
+    """For each bot: its main page, a page for each rule set, and a page for each table where it met several bots."""
     scopes = {(bot, scope) for bot in bots for scope in (None, *selection.scopes(site, site.version_id(bot.slug)))}
     for table in map(site.table, detailed):
         rows = [row for row in table.rows if sum(map(bool, row.against)) > 1]

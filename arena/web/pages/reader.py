@@ -112,7 +112,7 @@ class Site:
 
     @cached_property
     def rule_sets(self) -> dict[int, str]:
-        """Every one, each with a name of its own."""
+        """Every rule set's name, by its id. Two with the same name are told apart by the id."""
         found: dict[int, str] = {}
         for number, rules in tournaments.rule_sets(self.store).items():
             name = self.rules_name(rules)

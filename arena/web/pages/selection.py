@@ -54,7 +54,7 @@ def select(site: Site, version: int, scope: Scope, before: int | None = None) ->
 
 
 def meetings(site: Site, version: int, tournament: Tournament) -> list[SideGames]:
-    """Those that have a game, whether it counts or not."""
+    """The version's pairings in this tournament that have a game, whether that counts or not."""
     pairings = {pairing.id: pairing for pairing in tournaments.pairings(site.store, tournament.id, version)}
     sides = tallies.of_version_in(site.store, version, tournament.id)
     return [SideGames(tournament, pairings[side.pairing], side) for side in sides if side.mine.games]
@@ -82,7 +82,7 @@ def _once(found: list[SideGames]) -> list[SideGames]:
 
 
 def _rated_part(site: Site, meeting: SideGames) -> SideGames | None:
-    """When a seed is used again, the deals that were rated before are not rated again."""
+    """The meeting's rated games alone, or None. When a seed is used again, deals that were rated before are not."""
     tournament, pairing, side = meeting
     if side.bot == side.opponent or not tournament.rated:
         return None
