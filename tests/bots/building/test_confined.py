@@ -144,7 +144,7 @@ def test_passwords_in_variables_and_files_are_passed_only_on_request(tmp_path, m
     (tmp_path / "node/etc").mkdir(parents=True)
     (tmp_path / "node/etc/npmrc").write_text("registry=https://mirror.example/\n//mirror.example/:_authToken=hunter2\n")
     shown = [*credentials.runtime_paths(), tmp_path / "node"]
-    for module in ("build.network.credentials", "runtime.sandbox_mounts"):
+    for module in ("building.network.credentials", "runtime.sandbox_mounts"):
         monkeypatch.setattr(f"arena.bots.{module}.runtime_paths", lambda: shown)
     monkeypatch.setenv("GOPROXY", "https://ann:p@hunter2@go.example/x,direct")
     folder = confined(tmp_path, f"(env; cat {tmp_path}/node/etc/npmrc) >seen", build_credentials=opted_in)

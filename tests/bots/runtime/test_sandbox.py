@@ -25,7 +25,7 @@ def attempt(action):
         return False
 given = json.load(open("given.json"))
 notes = [os.path.join(folder, "note") for folder in
-         (".", "..", "/", "/tmp", "/dev", "/dev/shm", "/run/arena", "/usr", sys.prefix, os.path.expanduser("~"))]
+         (".", "..", "/", "/tmp", "/dev", "/dev/shm", "/run/arena", "/usr", sys.prefix, given["prefix"], os.environ["HOME"])]
 print(json.dumps({
     "notes": [note for note in notes if os.path.exists(note)],
     "wrote": sorted({note for note in notes if attempt(lambda: open(note, "w").write("x"))}),
@@ -67,6 +67,7 @@ def test_a_spy_finds_no_secret_no_note_no_network_and_no_files(arena):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         paths = [private, arena.home, arena.home / "arena.db", arena.home / "bots", ROOT / "pyproject.toml"]
         given = {"port": listener.getsockname()[1], "paths": [*map(str, paths), os.path.expanduser("~/.profile")]}
+        given["prefix"] = sys.prefix  # The arena's. A bot has an environment of its own too.
         spy = arena.bot("spy", sdk_bot(prelude=SPY + EAVESDROPPER), **{"given.json": json.dumps(given)})
         options = "--games 2 --rules first-to-knock --jobs 1 --sandbox require --scratch 2M --seed swordfish"
         assert arena.json("match", spy, "simple", *options.split())[0]["forfeits"] == 0
@@ -180,7 +181,7 @@ def test_a_bot_in_play_cannot_read_the_passwords_in_a_toolchains_settings(arena,
     settings.parent.mkdir(parents=True)
     settings.write_text("registry=https://mirror.example/\n//mirror.example/:_authToken=hunter2\n")
     shown = [*runtime_paths(), tmp_path / "node"]
-    for module in ("build.network.credentials", "runtime.sandbox_mounts"):
+    for module in ("building.network.credentials", "runtime.sandbox_mounts"):
         monkeypatch.setattr(f"arena.bots.{module}.runtime_paths", lambda: shown)
     result = duel(arena.bot("reader", sdk_bot(prelude=f"print(open('{settings}').read())")), games=1)
     assert not result.faults and result.log.strip() == "registry=https://mirror.example/"
