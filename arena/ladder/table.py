@@ -45,6 +45,8 @@ def keep_listed(store: Store, field: Field) -> None:
 
 def keep_table(store: Store, field: Field) -> None:
     keep_listed(store, field)
+    if season.published_final(store) and season.kept_table(store) is not None:
+        return  # Only a decision changes a published final's table.
     season_ratings.keep_table(store, field.lineup)
 
 

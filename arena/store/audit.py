@@ -37,6 +37,7 @@ CORRECTIONS = (
     AuditAction.UNDO_DISQUALIFY,
     AuditAction.RETIRE,
     AuditAction.UNDO_RETIRE,
+    AuditAction.MERGE,
 )
 """The decisions that change whose games count."""
 

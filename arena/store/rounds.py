@@ -94,9 +94,9 @@ def meetings_of(store: Store, rule_set: int, bots: Collection[int]) -> list[Meet
 
 def _meetings(store: Store, clause: str, bots: Collection[int], rule_set: int | None) -> list[Meeting]:
     found = []
-    for first, second, planned, *figures in store.rows(_MEETINGS.format(clause), (json.dumps(list(bots)), rule_set)):
-        totals = Totals(*figures[:6]), Totals(*figures[6:12])
-        found.append(Meeting(first, second, planned, totals, (figures[12], figures[13])))
+    for row in store.rows(_MEETINGS.format(clause), (json.dumps(list(bots)), rule_set)):
+        totals = Totals(*row[3:9]), Totals(*row[9:15])
+        found.append(Meeting(row[0], row[1], planned=row[2], totals=totals, think_ms=row[15:17]))
     return found
 
 

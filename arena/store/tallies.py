@@ -10,7 +10,7 @@ from arena.referee.records import FAULTS, GameRecord, hands_won
 from arena.store.database import Store
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Never changed, but not frozen: a ladder makes thousands, and frozen ones are slow to make.
 class Totals:
     """What a bot won and lost in some games. Every table of results is made from these."""
 
@@ -47,7 +47,7 @@ class Totals:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Tally(Totals):
     """Totals, and how the games went. The last six fields count the forfeits by fault."""
 

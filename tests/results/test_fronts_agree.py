@@ -13,7 +13,6 @@ from arena.runs.scheduling.pairings import round_robin
 from arena.settings import Settings
 from arena.store import versions
 from arena.web.app import create_app
-from arena.web.app import create_app
 from arena.web.visit import COOKIE
 from tests.ladder.simulated import Simulation
 from tests.web.contest import Html, hold, listed, words
