@@ -10,9 +10,9 @@ from arena.errors import InputError
 from arena.results.losses import Forfeits, forfeits_in
 from arena.rules.presets import Rules
 from arena.runs import life_cycle
-from arena.runs import verdict as analysis
 from arena.runs.entrants import check_opponents, enter, find_entrants
 from arena.runs.machines import Machines
+from arena.runs.verdict import Comparison, ComparisonSettings, Outcome, plan_pairings
 from arena.settings import Settings
 from arena.store import tallies, tournaments
 from arena.store.database import Store
@@ -58,7 +58,7 @@ class ComparisonResult:
     sides: list[tuple[str, str, Tally]]
     """A bot, its opponent and its totals there. NEW's and OLD's alternate."""
     forfeits: list[Forfeits]
-    path: list[analysis.Outcome] = field(repr=False)
+    path: list[Outcome] = field(repr=False)
     """How the interval narrowed, if that was traced. The last is the verdict's."""
 
 
@@ -72,7 +72,7 @@ def compare(
         check_opponents(bots[2:])
         return bots
 
-    test = analysis.ComparisonSettings(
+    test = ComparisonSettings(
         **settings.chosen("alpha", "beta", "luck", "allow_equal"), opponents=len(against)
     )
     if settings.margin is not None:
@@ -82,7 +82,7 @@ def compare(
         raise InputError(f"--max-games must be at least {test.round_games}: a pair for each bot and opponent.")
     machines = Machines(context, settings)
     entered = enter(context, machines, find, as_entry=False)
-    pairings = analysis.plan_pairings(entered.bots[0], entered.bots[1], entered.bots[2:])
+    pairings = plan_pairings(entered.bots[0], entered.bots[1], entered.bots[2:])
     terms = replace(life_cycle.terms_for(Kind.COMPARE, settings, entered.conditions), pairs=pairs, options=asdict(test))
     with life_cycle.begin(context, terms, pairings) as (store, begun):
         return play_to_verdict(context, store, begun, machines, traced=traced)
@@ -91,7 +91,7 @@ def compare(
 def play_to_verdict(
     context: Context, store: Store, tournament: Tournament, machines: Machines, *, traced: bool = False
 ) -> ComparisonResult:
-    comparison = analysis.Comparison(tournament, traced=traced)
+    comparison = Comparison(tournament, traced=traced)
     tournament = life_cycle.play(context, store, tournament, machines, comparison)
     test, outcome = comparison.settings, comparison.outcome()
     pairings = tournaments.pairings(store, tournament.id)

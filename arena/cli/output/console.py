@@ -36,5 +36,5 @@ def show_log() -> None:
 
 class _LogLines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        if not getattr(record, "reported", False):  # The service's notes are printed anyway.
+        if not getattr(record, "reported", False):  # A feature's notes are printed anyway.
             note(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s").format(record))

@@ -1,4 +1,4 @@
-"""Shows the service's updates on stderr: a bar in a terminal, and an occasional line in a log."""
+"""Shows a command's progress on stderr: a bar in a terminal, and an occasional line in a log."""
 
 import os
 import signal
