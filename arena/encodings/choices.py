@@ -1,6 +1,6 @@
 """An encoding that describes each sensible choice, so that one small network can rate them all.
 
-docs/training.md gives the layout. Numbers are scaled so that 16 is a typical size.
+docs/authors/training.md gives the layout. Numbers are scaled so that 16 is a typical size.
 """
 
 from arena.encodings.choice_list import ROWS, ChoiceList

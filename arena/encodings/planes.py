@@ -1,4 +1,4 @@
-"""Encodings that are planes of 52 cards: our own, and RLCard's. docs/training.md gives their layouts."""
+"""Encodings that are planes of 52 cards: our own, and RLCard's. docs/authors/training.md gives their layouts."""
 
 from arena.encodings.encoding import Encoding, Sheet
 from arena.rules.game import Game

@@ -1,4 +1,4 @@
-"""Deals and bots' seeds, derived from a tournament's secret. docs/dealing.md gives the method; it never changes."""
+"""Deals and bots' seeds, from a run's secret. docs/reference/verifying.md gives the method, which never changes."""
 
 import hashlib
 import secrets
