@@ -35,6 +35,10 @@ class BuildError(ArenaError):
         super().__init__(f"{self.summary}\n{output}".rstrip())
 
 
+class NoSpaceError(ArenaError):
+    """The machine's disk is too full for a build, which is no fault of the bot's."""
+
+
 class DamagedSourceError(ArenaError):
     """A stored bot's files are not the ones that were submitted, which is no fault of the bot's."""
 

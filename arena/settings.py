@@ -245,7 +245,14 @@ class Settings:
     challenges_a_day: int | None = _count(Group.QUOTAS, "A team's challenges in a day. 0 allows none.", 20, low=0)
     guesses_a_minute: int | None = _count(Group.QUOTAS, "Wrong codes from one address in a minute.", 10, low=1)
     ladder_games: int | None = _game_count(Group.QUOTAS, "Games for each pairing, after which a ladder idles.", 200)
-    ladder_disk: int | None = _size(Group.QUOTAS, "Disk for the home. Old replays go first.", 20 * _GIB, low=MIB)
+    ladder_disk: int | None = _size(Group.QUOTAS, "Disk for games and logs. Old replays go first.", 20 * _GIB, low=MIB)
+    team_disk: int | None = _declare(
+        Group.QUOTAS,
+        "SIZE",
+        "Disk for a team's sources, builds and cache.",
+        partial(parse_size, low=MIB),
+        shown="half of ladder-disk",
+    )
 
     games_from_file: bool = False
     """Not a setting: whether `games` is the contest file's, and so only a default."""

@@ -174,6 +174,8 @@ class Remote:
             raise InputError(str(too_large(limit)))
         sent = self.call(Upload, "POST", "submissions", content=archive, params={"filename": "upload.tar.gz"})
         self._context.note(f"Submission {sent.id} was received at {sent.received}.")
+        if sent.summary and sent.exit_code is None:
+            self._context.note(sent.summary)
         told_ahead: int | None = None
         told_log = ""
 

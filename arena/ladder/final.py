@@ -1,6 +1,5 @@
 """The final: a fresh round robin of the frozen versions, which owes nothing to the season's games."""
 
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -74,11 +73,8 @@ def _build_the_rest(context: Context, store: Store, settings: Settings) -> None:
     """What was received in time counts, however long the queue. If no server is there to build it, this does."""
     if waiting := uploads.pending(store):
         context.note(f"Waiting for {plural(len(waiting), 'upload')} to be built...")
-    with closing(Builder(context, settings)) as builder:
-        while uploads.pending(store):
-            if not builder.build_next(store):
-                context.stop.wait(0.5)
-            context.raise_if_stopped()
+    Builder(context, settings).run(until_empty=True)
+    context.raise_if_stopped()
 
 
 def _create(store: Store, settings: Settings) -> Tournament:

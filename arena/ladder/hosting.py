@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from arena.bots.runtime import sandbox
 from arena.bots.runtime.temporary import temporary_folder
 from arena.context import Context
 from arena.errors import ArenaError, InputError
-from arena.ladder import playing
+from arena.ladder import disk, playing
 from arena.ladder.builder import Builder
 from arena.ladder.scheduler import Scheduler
 from arena.ladder.terms import BUILD_SECONDS, LadderTerms, keep_terms
@@ -25,9 +25,7 @@ from arena.settings import Sandbox, Settings
 from arena.store import locks, season
 
 _log = logging.getLogger(__name__)
-_BUILDERS = 2  # So that one long build does not hold up everyone.
 _CLUSTER_LANES = 4
-_LOOK_SECONDS = 0.25
 _RETRY_SECONDS = 10
 _STOP_SECONDS = 8
 
@@ -41,11 +39,14 @@ class Ladder:
     form_key: bytes
     failing: set[str]
     """Those of its threads that are waiting to try again after an error."""
+    builder: Builder | None = None
 
     def problem(self) -> str | None:
         with self.context.store() as store:
             if season.get(store).disk_full:
                 return "The ladder's disk is full."
+        if self.builder and self.builder.trouble:
+            return "Uploads are waiting, since the machine cannot build them now. The server's log says why."
         return next((f"The {name} is failing." for name in sorted(self.failing)), None)
 
 
@@ -76,14 +77,18 @@ def hosting(context: Context, settings: Settings) -> Iterator[Ladder]:
     working = Context(context.home, workers=workers)
     if (lock := locks.try_claim(context.home, "server")) is None:
         raise ArenaError(f"{context.home.root} is being served already. Stop that server first.")
-    with lock, closing(Builder(working, settings)) as builder:
+    with lock:
         for path in context.home.upload(0).parent.glob("*.partial"):
             path.unlink()
-        ladder = prepare(context, terms)
+        builder = Builder(working, settings)
+        ladder = replace(prepare(context, terms), builder=builder)
         lanes = _CLUSTER_LANES if settings.scheduler else settings.jobs or jobs_that_fit(2 * terms.conditions.memory)
         scheduler = Scheduler(working, lanes, partial(_play, settings))
-        building = partial(_keep_building, working, builder)
-        jobs = {"scheduler": scheduler.run} | {f"builder {number + 1}": building for number in range(_BUILDERS)}
+        jobs: dict[str, Callable[[], None]] = {
+            "scheduler": scheduler.run,
+            "builder": builder.run,
+            "disk's keeper": partial(disk.keep, working),
+        }
         threads = [
             Thread(target=_persist, args=(working, ladder, name, job), name=name, daemon=True)
             for name, job in jobs.items()
@@ -102,13 +107,6 @@ def hosting(context: Context, settings: Settings) -> Iterator[Ladder]:
 
 def _play(settings: Settings, context: Context, tournament: int) -> None:
     playing.play(context, tournament, Machines(context, settings if settings.scheduler else replace(settings, jobs=1)))
-
-
-def _keep_building(context: Context, builder: Builder) -> None:
-    with context.store() as store:
-        while not context.stop.is_set():
-            if not builder.build_next(store):
-                context.stop.wait(_LOOK_SECONDS)
 
 
 def _persist(context: Context, ladder: Ladder, name: str, job: Callable[[], None]) -> None:

@@ -13,7 +13,6 @@ from time import monotonic
 from arena.context import Context
 from arena.errors import ArenaError, StoppedError
 from arena.ladder import playing, table
-from arena.ladder.disk import DiskKeeper
 from arena.ladder.planning import RoundPlan, next_round
 from arena.ladder.table import Field
 from arena.ladder.terms import terms_of
@@ -53,7 +52,6 @@ class Scheduler:
         self._spent_at = monotonic()
         self._overdue: set[int] = set()  # Unfinished tournaments that have proved slow.
         self._retry_at: dict[Round, float] = {}
-        self._disk = DiskKeeper()
         self._woken = Event()
         self._seen: int | None = None
         self._table_due: float | None = 0.0
@@ -81,7 +79,6 @@ class Scheduler:
             self._seen, changed = seen, True
         if changed and self._table_due is None:
             self._table_due = self._table_rest
-        changed |= self._disk.look(store, changed)
         if changed:
             self._fill_lanes(store)
         if self._table_due is not None and monotonic() >= self._table_due:

@@ -32,6 +32,12 @@ class Quotas:
     guesses_a_minute: int = SETTINGS["guesses_a_minute"].default
     ladder_games: int = SETTINGS["ladder_games"].default
     ladder_disk: int = SETTINGS["ladder_disk"].default
+    team_disk: int | None = None
+
+    @property
+    def for_each_team(self) -> int:
+        """The disk that one team's sources, builds and cache may take."""
+        return self.team_disk or self.ladder_disk // 2
 
 
 @dataclass(frozen=True)

@@ -57,19 +57,33 @@ def receive(context: Context, member: Member, body: IO[bytes], filename: str = "
             digest = _save(body, file.file, terms_of(store).quotas.upload_size)
             with store.writing():
                 check_may_change(store, member.team, time)  # Again, so that none slips in behind a final.
-                same = uploads.with_content(store, member.team, digest)
-                if same and _changes_nothing(store, same):
-                    return shown(store, same)
-                _check_quotas(store, member.team)
-                number = uploads.enqueue(store, member.team, digest, _plain(filename), time)
+                latest = next(iter(uploads.of_team(store, member.team, 1)), None)
+                if latest and latest.digest == digest and _still_stands(store, latest):
+                    return shown(store, latest)
+                own = [queued for queued in uploads.pending(store) if queued.team == member.team]
+                waiting = [queued for queued in own if queued.status == UploadStatus.QUEUED]
+                _check_quotas(store, member.team, [queued for queued in own if queued not in waiting])
+                number = _enqueue(store, member.team, digest, _plain(filename), time, waiting)
                 source = f"submission {number}, sent by {member.name}"
                 audit.add(store, AuditEntry(AuditAction.RECEIVED, member.team, source=source, time=time))
-                if not (same and same.pending):  # A pending one has its file, and may be in use.
-                    context.home.upload_log(number).unlink(missing_ok=True)
-                    context.home.upload(number).unlink(missing_ok=True)
-                    os.link(file.name, context.home.upload(number))
-                    sync(folder)
-                return shown(store, _own(store, member, number))
+                context.home.upload(number).unlink(missing_ok=True)  # A crash may have left one that was never queued.
+                os.link(file.name, context.home.upload(number))
+                sync(folder)
+                received = shown(store, _own(store, member, number))
+        for replaced in waiting:
+            context.home.upload(replaced.id).unlink(missing_ok=True)
+        return received
+
+
+def _enqueue(store: Store, team: int, digest: str, filename: str, time: str, waiting: Sequence[StoredUpload]) -> int:
+    """It takes the place of whatever the team has `waiting`, so that no team can queue up hours of builds."""
+    summary = " ".join(f"It takes the place of submission {old.id}, which was still waiting." for old in waiting)
+    number = uploads.enqueue(store, team, digest, filename, time, summary)
+    for old in waiting:
+        why = f"Submission {number} took its place before it was built."
+        uploads.mark(store, old, UploadStatus.FAILED, summary=why, code=1)
+        audit.add(store, AuditEntry(AuditAction.SKIPPED, team, text=why, source=f"submission {old.id}"))
+    return number
 
 
 def _save(body: IO[bytes], file: IO[bytes], limit: int) -> str:
@@ -92,32 +106,25 @@ def _plain(filename: str) -> str:
     return name[-50:].strip(" .") or "upload"
 
 
-def _changes_nothing(store: Store, same: StoredUpload) -> bool:
-    """Otherwise it is queued again: to bring its version back, or to try a build that failed once more."""
-    newest = uploads.of_team(store, same.team, 1)[0].id == same.id
-    return newest and (
-        same.pending or (same.status == UploadStatus.ACCEPTED and same.version == teams.get(store, same.team).entry)
+def _still_stands(store: Store, latest: StoredUpload) -> bool:
+    """If not, the same bytes are a new upload: to bring their version back, or to try a failed build once more."""
+    return latest.pending or (
+        latest.status == UploadStatus.ACCEPTED and latest.version == teams.get(store, latest.team).entry
     )
 
 
-def _check_quotas(store: Store, team: int) -> None:
+def _check_quotas(store: Store, team: int, building: Sequence[StoredUpload]) -> None:
     quotas = terms_of(store).quotas
     check_quota(uploads.receipts_since(store, team, ago(HOUR)), quotas.builds_an_hour, HOUR, "build")
-    waiting = [queued.received for queued in uploads.pending(store) if queued.team == team]
     made = [version.created_at for version in versions.of_team(store, team)]
-    check_quota(made + waiting, quotas.versions_a_day, DAY, "version")
+    check_quota(made + [upload.received for upload in building], quotas.versions_a_day, DAY, "version")
 
 
 def in_turn(store: Store) -> list[StoredUpload]:
-    """The queue, with those being built first. Teams take turns, and a team's own go in the order of receipt."""
-    waiting = uploads.pending(store)
-    place: dict[int, tuple[int, int]] = {}
-    turns = {}
-    for queued in waiting:
-        count, last = place.get(queued.team) or (0, uploads.last_built(store, queued.team))
-        turns[queued.id] = queued.status != UploadStatus.BUILDING, count, last, queued.receipt
-        place[queued.team] = count + 1, last
-    return sorted(waiting, key=lambda queued: turns[queued.id])
+    """The queue: those being built, then those of the other teams, then the rest. Each part is in order of receipt."""
+    queue = uploads.pending(store)
+    busy = {upload.team for upload in queue if upload.status == UploadStatus.BUILDING}
+    return sorted(queue, key=lambda upload: (upload.status != UploadStatus.BUILDING, upload.team in busy))
 
 
 def shown(store: Store, stored: StoredUpload, queue: Sequence[StoredUpload] | None = None) -> Upload:

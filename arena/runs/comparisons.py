@@ -72,9 +72,7 @@ def compare(
         check_opponents(bots[2:])
         return bots
 
-    test = ComparisonSettings(
-        **settings.chosen("alpha", "beta", "luck", "allow_equal"), opponents=len(against)
-    )
+    test = ComparisonSettings(**settings.chosen("alpha", "beta", "luck", "allow_equal"), opponents=len(against))
     if settings.margin is not None:
         test = replace(test, margin=settings.margin / 100)
     pairs = settings.value("max_games") // test.round_games

@@ -318,4 +318,23 @@ UPDATE tournaments SET conditions = json_remove(conditions, '$.builds_confined')
 
 -- A team from format 1 goes to a sender as any other does: by its name, by its bot's content, or by the class list.
 UPDATE teams SET adopted = 0;
+
+-- Each receipt is an upload of its own, also of content that was sent before.
+CREATE TABLE every_upload (
+    id INTEGER PRIMARY KEY,
+    team INTEGER NOT NULL REFERENCES teams,
+    digest TEXT NOT NULL,
+    filename TEXT NOT NULL,
+    receipt INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    version INTEGER REFERENCES versions,
+    summary TEXT NOT NULL DEFAULT '',
+    exit_code INTEGER
+);
+INSERT INTO every_upload SELECT id, team, digest, filename, receipt, status, version, summary, exit_code FROM uploads;
+DROP TABLE uploads;
+ALTER TABLE every_upload RENAME TO uploads;
+CREATE INDEX uploads_by_team ON uploads (team, receipt);
+CREATE INDEX uploads_pending ON uploads (receipt) WHERE status IN ('queued', 'building');
+CREATE INDEX audit_by_action ON audit (action);
 """

@@ -6,7 +6,7 @@ from enum import StrEnum
 from arena.store.database import LARGEST_ID, Store
 
 _PENDING = "status IN ('queued', 'building')"  # Spelt as in the index uploads_pending, so that it is used.
-_SELECT = """SELECT u.id, u.team, filename, receipt, time, status, version, summary, exit_code
+_SELECT = """SELECT u.id, u.team, filename, receipt, time, status, version, summary, exit_code, digest
              FROM uploads u JOIN receipts r ON r.id = receipt"""
 
 
@@ -30,6 +30,8 @@ class StoredUpload:
     """The version's id."""
     summary: str
     exit_code: int | None
+    digest: str
+    """Of the archive."""
 
     @property
     def pending(self) -> bool:
@@ -45,10 +47,6 @@ def _select(store: Store, clause: str, *values: object) -> list[StoredUpload]:
 
 def get(store: Store, upload: int) -> StoredUpload | None:
     return next(iter(_select(store, "WHERE u.id = ?", upload)), None) if upload <= LARGEST_ID else None
-
-
-def with_content(store: Store, team: int, digest: str) -> StoredUpload | None:
-    return next(iter(_select(store, "WHERE u.team = ? AND digest = ?", team, digest)), None)
 
 
 def of_team(store: Store, team: int, most: int) -> list[StoredUpload]:
@@ -67,21 +65,12 @@ def receipts_since(store: Store, team: int, time: str) -> list[str]:
     return [received for (received,) in store.rows(sql, (team, time))]
 
 
-def last_built(store: Store, team: int) -> int:
-    """The receipt of the team's last upload that has left the queue, or 0."""
-    sql = "SELECT coalesce(max(receipt), 0) FROM uploads WHERE team = ? AND status != 'queued'"
-    return int(store.row(sql, (team,))[0])
-
-
-def enqueue(store: Store, team: int, digest: str, filename: str, time: str) -> int:
-    """Returns its id, which is the one that this content has had before, if any."""
+def enqueue(store: Store, team: int, digest: str, filename: str, time: str, summary: str = "") -> int:
+    """Returns its id."""
     with store.writing():
         receipt = store.execute("INSERT INTO receipts (team, time) VALUES (?, ?)", (team, time))
-        sql = """INSERT INTO uploads (team, digest, filename, receipt, status) VALUES (?1, ?2, ?3, ?4, 'queued')
-                 ON CONFLICT (team, digest) DO UPDATE
-                 SET filename = ?3, receipt = ?4, status = 'queued', version = NULL, summary = '', exit_code = NULL"""
-        store.execute(sql, (team, digest, filename, receipt))
-        return int(store.row("SELECT id FROM uploads WHERE team = ? AND digest = ?", (team, digest))[0])
+        sql = "INSERT INTO uploads (team, digest, filename, receipt, summary, status) VALUES (?, ?, ?, ?, ?, 'queued')"
+        return store.execute(sql, (team, digest, filename, receipt, summary))
 
 
 def mark(
@@ -92,8 +81,8 @@ def mark(
     summary: str = "",
     code: int | None = None,
 ) -> bool:
-    """False, and no change, if it has been sent again in the meantime."""
+    """False, and no change, if it has been decided in the meantime."""
     with store.writing():
-        sql = "UPDATE uploads SET status = ?, version = ?, summary = ?, exit_code = ? WHERE id = ? AND receipt = ?"
-        store.execute(sql, (status, version, summary, code, upload.id, upload.receipt))
+        sql = f"UPDATE uploads SET status = ?, version = ?, summary = ?, exit_code = ? WHERE id = ? AND {_PENDING}"
+        store.execute(sql, (status, version, summary, code, upload.id))
         return bool(store.row("SELECT changes()")[0])

@@ -84,18 +84,27 @@ def test_only_wrong_codes_count_as_guesses(tmp_path):
     assert ladder.redeem(invited.code, "127.0.0.2").status_code == 200
 
 
-def test_the_same_content_keeps_its_id_and_the_last_received_is_built_last(ladder):
-    first, again, second, back = (ladder.send(content).json for content in (b"1", b"1", b"2", b"1"))
-    assert [one["id"] for one in (first, again, second, back)] == [1, 1, 2, 1]
-    assert (again["ahead"], back["ahead"]) == (0, 1)
-    assert ladder.send(b"1", "b").json["id"] == 3
-    assert ladder.context.home.upload(1).read_bytes() == b"1"
+def test_history_only_grows_and_the_latest_upload_sent_again_keeps_its_id(ladder):
+    first, again = (ladder.call("POST", "submissions?filename=one.zip", data=b"1").json for _ in range(2))
+    assert first == again
+    ladder.end_builds()
+    before = ladder.call("GET", "submissions/1").json
+    assert [ladder.send(content).json["id"] for content in (b"2", b"1")] == [2, 3]
+    assert ladder.call("GET", "submissions/1").json == before and before["filename"] == "one.zip"
+    assert ladder.context.home.upload(3).read_bytes() == b"1"
 
 
-def test_teams_take_turns_at_the_builder(ladder):
-    for content, team in zip(b"12345", "aaabb", strict=True):
-        ladder.send(bytes([content]), team)
-    assert [one["team"] for one in ladder.call("GET", "queue").json["builds"]] == list("ababa")
+def test_a_team_has_one_upload_building_and_one_waiting_behind_the_other_teams(ladder):
+    ladder.send(b"1")
+    with ladder.context.store() as store:
+        uploads.mark(store, uploads.get(store, 1), "building")
+    ladder.send(b"2")
+    assert "takes the place of submission 2" in ladder.send(b"3").json["summary"]
+    ladder.send(b"4", "b")
+    replaced = ladder.call("GET", "submissions/2").json
+    assert (replaced["status"], replaced["exit_code"]) == ("failed", 1) and "3 took its place" in replaced["summary"]
+    assert [one["team"] for one in ladder.call("GET", "queue").json["builds"]] == list("aba")
+    assert sorted(os.listdir(ladder.context.home.upload(1).parent)) == ["1.archive", "3.archive", "4.archive"]
 
 
 def test_an_upload_may_be_just_as_large_as_the_limit(tmp_path):
@@ -110,6 +119,8 @@ def test_failed_builds_count_for_the_hour_and_only_versions_for_the_day(tmp_path
     ladder = Served(tmp_path, builds_an_hour=3, versions_a_day=2)
     ladder.enter("a")
     assert ladder.send(b"1").status_code == 202
+    with ladder.context.store() as store:
+        uploads.mark(store, uploads.get(store, 1), "building")
     refused(ladder.send(b"2"), 429, "2 versions a day. Try again in 24 hours")
     for content in (b"2", b"3"):
         ladder.end_builds()
@@ -177,7 +188,7 @@ def test_the_oldest_replays_are_pruned_first_and_no_result_ever(ladder):
     def fits_in(size):
         with ladder.context.store() as store:
             terms.keep_terms(store, replace(ladder.terms, quotas=terms.Quotas(ladder_disk=size)))
-            disk.DiskKeeper().look(store, True)
+            disk.look(store)
             return not stored_season.get(store).disk_full, [one.pruned for one in tournaments.every(store)]
 
     size = disk.size_of(home.root)  # With no connection open, the journal has been written back.

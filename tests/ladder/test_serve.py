@@ -1,5 +1,6 @@
 """A real server, with real bots, used from a terminal and over HTTP."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -13,6 +14,9 @@ import psutil
 import pytest
 
 from arena.api import Arena as Library
+from arena.context import Context
+from arena.home import Home
+from arena.store import uploads
 from tests.cluster import Cluster
 from tests.harness import ROOT, Arena, sdk_bot, wait_for
 from tests.ladder.hosted import accepted, archive, decided, only_house_bot, serving
@@ -208,7 +212,8 @@ def test_an_upload_in_chunks_arrives_whole_and_one_cut_short_is_not_queued(serve
     content = os.urandom(600_000)
     in_chunks = member.post("submissions", content=iter([content[:1000], content[1000:]])).json()
     decided(member, in_chunks["id"])
-    assert member.post("submissions", content=content).json()["id"] == in_chunks["id"]  # The same content keeps its id.
+    with Context(Home(server.arena.home)).store() as store:
+        assert uploads.get(store, in_chunks["id"]).digest == hashlib.sha256(content).hexdigest()
     assert [upload["id"] for upload in member.get("team").json()["submissions"]] == [in_chunks["id"]]
 
 

@@ -1,11 +1,12 @@
 """Gets bots ready to run. A version is built once, and the build that was accepted is what plays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
 
 from arena.bots import trust
-from arena.bots.building import pins, toolchains
+from arena.bots.building import pins, pruning, toolchains
 from arena.bots.building.cache import BuildCache, BuiltBot
 from arena.bots.intake import Submission, stage
 from arena.bots.registry import SAMPLES, Entrant
@@ -127,9 +128,24 @@ def first_build(
         for version in versions.with_content(store, bot.digest):
             if version.checked and version.build == folder.name:
                 builds.set_checked(store, version.id, _NOT_SINCE_REBUILT)
-    return cache.program(
-        bot.digest, bot.name, conditions, owner=owner, values=bot.values, stop=stop, on_output=on_output
-    )
+        pruning.make_room_to_build(store)
+    team = teams.named(store, owner) if owner and bot.sent else None
+    with _audited(store, cache, team.id if team else None, bot.name, None):
+        return cache.program(
+            bot.digest, bot.name, conditions, owner=owner, values=bot.values, stop=stop, on_output=on_output
+        )
+
+
+@contextmanager
+def _audited(store: Store, cache: BuildCache, team: int | None, bot: str, version: int | None) -> Iterator[None]:
+    """With a team, a build that runs inside this leaves a line in the audit: when it ran, and what it reached."""
+    try:
+        yield
+    finally:
+        while cache.runs:
+            run = cache.runs.pop(0)
+            if team:
+                builds.add_run(store, team, bot, version, run)
 
 
 def _stored_as(store: Store, bot: Entrant, as_entry: bool) -> Version | None:
@@ -183,7 +199,9 @@ class _VersionBuild:
             builds.set_checked(store, version.id, _NOT_SINCE_REBUILT)
         installed = builds.pins_of(store, version.id)
         beside = replacing is not None
-        return self._cache.build_again(version, self._conditions, installed, values, beside=beside, stop=self._stop)
+        pruning.make_room_to_build(store)
+        with _audited(store, self._cache, version.team if version.sent else None, version.name, version.id):
+            return self._cache.build_again(version, self._conditions, installed, values, beside=beside, stop=self._stop)
 
     def _why_again(self, replacing: BuiltBot | None) -> str:
         if replacing:

@@ -1,8 +1,11 @@
 """Runs a bot's build: its Python packages, then its `build` command."""
 
+import errno
 import logging
 import os
+import shutil
 import stat
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,20 +17,23 @@ from arena.bots.building.limits import SCRATCH_LIMIT, BuildWatch
 from arena.bots.building.network import credentials, handover
 from arena.bots.building.network.gateway import Gateway
 from arena.bots.building.network.settings import machine_settings
+from arena.bots.building.pruning import LOW_SPACE
 from arena.bots.manifest import Manifest
 from arena.bots.runtime import environment, sandbox
 from arena.bots.runtime.log import CappedLog
 from arena.bots.runtime.process import GuardedProcess
 from arena.bots.runtime.sandbox_mounts import BOT, CACHE, RUN, SCRATCH, Mounts
-from arena.errors import BuildError
+from arena.errors import BuildError, NoSpaceError
 from arena.files import FileLock
 from arena.referee.conditions import Conditions
-from arena.store.builds import Pins
+from arena.store.builds import BuildRun, Pins
+from arena.store.database import now as time_now
 from arena.text import one_line
 
 _log = logging.getLogger(__name__)
 _OUTPUT_KEPT = 16_000
 _DEEPEST = 100
+_NO_SPACE = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -51,13 +57,15 @@ def build_command(folder: Path, manifest: Manifest) -> str | None:
     return " && ".join(f"(\n{step}\n)" for step in steps) or None
 
 
-def run_build(build: Build, stop: Event | None = None) -> str:
-    """Returns what it printed. Raises BuildError, or StoppedError soon after `stop` is set."""
+def run_build(build: Build, stop: Event | None, on_run: Callable[[BuildRun], None]) -> str:
+    """Returns what it printed. Raises BuildError, NoSpaceError, or StoppedError soon after `stop` is set."""
     # Two versions built at once would overwrite each other's objects.
     with FileLock(build.cache.with_suffix(".lock")).take(stop=stop):
         _make_room(build.cache, build.conditions.build_disk // 2)
         _touch(build.folder)
-        problem, output = _run(build, stop)
+        problem, output = _run(build, stop, on_run)
+        if problem and _ran_out_of_disk(build.folder, output):
+            raise NoSpaceError(f"The build of {build.name} ran out of disk in {build.home}. Free some space.")
         _make_room(build.cache, build.conditions.build_disk // 2)
     missing = toolchains.missing_for(build.source) if problem else None
     problem = problem or _unfit(build.folder)
@@ -66,6 +74,12 @@ def run_build(build: Build, stop: Event | None = None) -> str:
     if problem:
         raise BuildError(build.name, problem, output, missing)
     return output
+
+
+def _ran_out_of_disk(folder: Path, output: str) -> bool:
+    """A tool may clear up after itself, so its word counts too, but only on a disk that is really nearly full."""
+    free = shutil.disk_usage(folder.parent).free
+    return free < _NO_SPACE or (free < LOW_SPACE and os.strerror(errno.ENOSPC).lower() in output.lower())
 
 
 def _make_room(cache: Path, most: int) -> None:
@@ -86,7 +100,7 @@ def _touch(folder: Path) -> None:
         os.utime(path, (now, now), follow_symlinks=False)
 
 
-def _run(build: Build, stop: Event | None) -> tuple[str | None, str]:
+def _run(build: Build, stop: Event | None, on_run: Callable[[BuildRun], None]) -> tuple[str | None, str]:
     """What went wrong, if anything, and what the build printed."""
     log, conditions = CappedLog(_OUTPUT_KEPT), build.conditions
     with ExitStack() as running:
@@ -112,9 +126,14 @@ def _run(build: Build, stop: Event | None) -> tuple[str | None, str]:
         if build.pins:
             variables |= pins.impose(build.pins, build.folder)
         process.start(wrapper, command, build.folder, variables, [gateway.descriptor] if gateway else [])
-        problem = BuildWatch(process, (build.folder, build.cache, scratch), conditions).wait(stop)
-        reached = gateway.reached() if gateway else []
-        _log.info("The build of %s reached %s", build.name, reached)
+        began = time_now()
+        try:
+            problem = BuildWatch(process, (build.folder, build.cache, scratch), conditions).wait(stop)
+        finally:  # One that is stopped may have left what it fetched in its cache.
+            reached = gateway.reached() if gateway else []
+            if gateway:
+                indexes = [host.place for host in reached if host.is_index]
+                on_run(BuildRun(began, time_now(), indexes, [host.place for host in reached if not host.is_index]))
         if problem:
             tried = {host.place for host in reached} if gateway else settings.indexes
             causes = [gateway.refusals() if gateway else "", handover.withheld(settings, tried)]

@@ -17,8 +17,8 @@ from arena.errors import DamagedSourceError
 from arena.files import FileLock
 from arena.machine import platform_name
 from arena.referee.conditions import Conditions
-from arena.store import versions
-from arena.store.builds import Pins
+from arena.store import builds, versions
+from arena.store.builds import BuildRun, Pins
 from arena.store.database import Store
 from arena.store.versions import Version
 
@@ -46,6 +46,8 @@ class BuildCache:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.runs: list[BuildRun] = []
+        """The sandboxed builds that it has run."""
         self._holds: dict[str, FileLock] = {}
 
     def source(self, digest: str) -> Path:
@@ -101,7 +103,7 @@ class BuildCache:
         Builds that have one `owner`, a team's name or by default the bot's, share their downloads and compiled objects.
         `on_output` is given what a build printed, if one runs and succeeds. `values` do not change the build.
         """
-        source, cache = self._held_source(digest, name), self._owners_cache(name, owner)
+        source, cache = self._held_source(digest, name), self.owners_cache(name, owner)
         if not _has_build(source.folder):
             return self._built_bot(source, source, values)
         folder = self._trial_folder(digest, cache, conditions)
@@ -130,7 +132,7 @@ class BuildCache:
     ) -> BuiltBot:
         """Build a version that has no sound build, or with `beside`, one whose own build does not work here."""
         source = self._held_source(version.digest, version.plain_name)
-        cache, places = self._owners_cache(version.plain_name, version.team_name), self._folders_of(version, conditions)
+        cache, places = self.owners_cache(version.plain_name, version.team_name), self._folders_of(version, conditions)
         folder = places[0] if beside else places[-1]
         if beside and folder.name != version.build:
             folders.remove(integrity.record_of(folder))
@@ -170,7 +172,7 @@ class BuildCache:
 
     def first_build_folder(self, digest: str, name: str, conditions: Conditions, *, owner: str | None = None) -> Path:
         """Where `program` builds."""
-        return self._trial_folder(digest, self._owners_cache(name, owner), conditions)
+        return self._trial_folder(digest, self.owners_cache(name, owner), conditions)
 
     def discard(self, store: Store, digest: str) -> bool:
         """Remove content unless a version has it. False if another command is using it, so that it must stay."""
@@ -183,6 +185,21 @@ class BuildCache:
             if not versions.in_use(store, digest):
                 for path in (self.source(digest), *self.root.glob(f"builds/{digest}-*")):
                     folders.remove(path)
+        return True
+
+    def builds_by_content(self) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for folder in self.root.glob(f"builds/*-{'[0-9a-f]' * 16}"):
+            found.setdefault(folder.name.partition("-")[0], []).append(folder)
+        return found
+
+    def remove_builds(self, store: Store, digest: str) -> bool:
+        """Remove this content's builds, and keep its source. False if they are in use, or have become an entry's."""
+        with self._lock(f"{digest}-use") as lock:
+            if not lock.try_to_take() or builds.is_an_entrys(store, digest):
+                return False
+            for path in self.root.glob(f"builds/{digest}-*"):
+                folders.remove(path)
         return True
 
     def _held_source(self, digest: str, name: str) -> Seal:
@@ -219,7 +236,7 @@ class BuildCache:
                 _clear(folder)
                 shutil.copytree(source.folder, folder, symlinks=True)
                 build = Build(name, command, source.folder, folder, cache, self.root, conditions, pins)
-                output = run_build(build, stop)
+                output = run_build(build, stop, self.runs.append)
                 if on_output:
                     on_output(output)
                 return integrity.record_build(folder)
@@ -238,12 +255,12 @@ class BuildCache:
     def _folders_of(self, version: Version, conditions: Conditions) -> list[Path]:
         """Where its build may be: one that was made for these surroundings, and then the one that was accepted."""
         if not version.build:
-            cache = self._owners_cache(version.plain_name, version.team_name)
+            cache = self.owners_cache(version.plain_name, version.team_name)
             return [self._trial_folder(version.digest, cache, conditions)]
         for_here = self.build_folder(f"{version.digest}-{_short_hash(version.build + self.surroundings(conditions))}")
         return [for_here, self.build_folder(version.build)] if version.platform == platform_name() else [for_here]
 
-    def _owners_cache(self, name: str, owner: str | None) -> Path:
+    def owners_cache(self, name: str, owner: str | None) -> Path:
         """Snapshots of one name differ by a suffix, and have one owner."""
         return self.root / "cache" / _short_hash(owner or name.partition("~")[0])
 

@@ -18,6 +18,7 @@ MEMORY_LIMIT = 8192 * MIB
 SCRATCH_LIMIT = 4096 * MIB
 PROCESS_LIMIT = 2048
 OUTPUT_LIMIT = 64 * MIB
+DISK_LIMIT_IN_WORDS = "the limit that --build-disk sets"
 _READING_SECONDS = 0.25
 
 
@@ -70,5 +71,5 @@ class BuildWatch:
         except OSError as error:
             return f"made a folder whose size cannot be read ({error.strerror})"
         if used > limit:
-            return f"used more than {format_size(limit)} of disk, which is the limit that --build-disk sets"
+            return f"used more than {format_size(limit)} of disk, which is {DISK_LIMIT_IN_WORDS}"
         return None
