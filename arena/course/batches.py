@@ -9,21 +9,17 @@ from arena.bots.intake import Submission
 from arena.bots.intake.batch import Arrival
 from arena.bots.registry import name_for
 from arena.course.senders import UnknownSenderError, teams_of
-from arena.errors import InputError
 from arena.store import students, teams
 from arena.store.database import Store
 from arena.store.teams import Team
+from arena.times import read_time
 
 
 def parse_due(due: str | datetime) -> datetime:
     """A date alone means the end of that day, and a time with no zone is this machine's."""
     if isinstance(due, datetime):
         return due.astimezone()
-    try:
-        text = str(due).strip()
-        return datetime.fromisoformat(text if len(text) > len("2027-03-01") else f"{text} 23:59:59").astimezone()
-    except (ValueError, OverflowError):
-        raise InputError(f"--due takes a time with the year first, such as '2027-03-01 17:00', not '{due}'.") from None
+    return read_time(str(due), "--due")
 
 
 def is_late(arrival: Arrival, due: datetime | None) -> bool:

@@ -8,10 +8,11 @@ from typing import Any
 
 from arena.errors import InputError
 from arena.results.export.games import export_games
+from arena.results.official import official_result
 from arena.results.replays.steps import Forfeit, replay_game
 from arena.results.scoreboard import Scoreboard, scoreboard_of
 from arena.results.standings import StandingsRow, described, title_of
-from arena.store import audit, browse, games, students, tallies, teams, tournaments, versions
+from arena.store import audit, browse, games, rounds, students, tallies, teams, versions
 from arena.store.audit import AuditEntry
 from arena.store.browse import Result
 from arena.store.database import Store
@@ -52,10 +53,10 @@ class Feedback:
 
     @property
     def status(self) -> str:
-        if self.team.disqualified:
-            return "disqualified"
         if self.row:
             return "played"
+        if self.team.disqualified:
+            return "disqualified"
         if self.team.entry:
             return "did not play"
         return "failed" if self.submissions else "sent nothing"
@@ -65,11 +66,13 @@ class Results:
     """The finished tournaments that a report is on. Read it inside `store.reading()`."""
 
     def __init__(self, store: Store, wanted: Named) -> None:
-        board = scoreboard_of(store, wanted)
+        board = official_result(store, wanted)
         chosen = board.tournaments if board else ()
         for run in chosen:
             if run.void:
                 raise InputError(f"There is nothing to report on {run.title}, which is void ({run.void}).")
+            if run.id in rounds.withheld(store):
+                raise InputError(f"There is no report on {run.title} until it is published: arena season publish")
             if not run.finished:
                 raise InputError(f"There are no results of {run.title} yet. Wait for it, or run: arena resume {run.id}")
         self._store, self._chosen = store, chosen
@@ -77,15 +80,17 @@ class Results:
         self.places = sum(row.rank is not None for row in board.rows) if board else 0
         self.caveats = described(board).caveats if board else []
         self.differences = board.differences if board else []
+        self.standing = board.standing if board else ""
         self._rows = _by_team(board)
         ids = {run.id for run in chosen}
         round_robins = [run for run in chosen if run.extends not in ids]
         self._rows_by_tournament = {}
-        if len(round_robins) > 1:
+        if len(round_robins) > 1 and not self.standing:
             for run in round_robins:
                 self._rows_by_tournament[run.name or run.title] = _by_team(scoreboard_of(store, run.id))
         self._versions = versions.by_id(store)
-        counted = {pairing.id for run in chosen for pairing in tournaments.pairings(store, run.id) if pairing.counted}
+        cells = [cell for row in board.rows for cell in row.against] if board else []
+        counted = {pairing for cell in cells if cell for pairing, _ in cell.parts}
         sides = [side for run in reversed(chosen) if not run.pruned for side in tallies.of_tournament(store, run.id)]
         self._sides = [side for side in sides if side.pairing in counted]
 

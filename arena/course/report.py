@@ -15,12 +15,14 @@ from arena.course.feedback import Feedback, Results, ShownFault
 from arena.course.team_folders import GRADEBOOK, folder_names, new_folder
 from arena.errors import InputError
 from arena.home import Home
+from arena.results.official import awaiting_publication
 from arena.results.standings import WinRate
 from arena.results.visibility import Viewer
 from arena.store.audit import AuditAction
 from arena.store.students import Student
 from arena.store.tournaments import Named
 from arena.text import aligned, csv_cell, one_line, plural, printable
+from arena.times import show_time
 
 WriteReplays = Callable[[Home, Path, Sequence[int], Viewer], Mapping[int, Path]]
 _FAULTS_FILE = "faults.jsonl"
@@ -42,6 +44,7 @@ def report(context: Context, folder: Path, tournament: Named, write_replays: Wri
     with context.store() as store, store.reading():
         results = Results(store, tournament)
         teams = list(results.teams())
+        awaiting = awaiting_publication(store)
     if not teams:
         raise InputError("There are no teams to report on. Begin with: arena roster FILE, or arena submit --all PATH")
     names = folder_names([team.team for team in teams])
@@ -52,6 +55,8 @@ def report(context: Context, folder: Path, tournament: Named, write_replays: Wri
     context.note(f"The results are those of {results.title}." if results.title else "No tournament has been played.")
     for caveat in results.caveats:
         context.note(caveat)
+    if awaiting:
+        context.warn(f"An entry or a decision has changed. {awaiting}")
     return Report({team.team.name: folder / names[team.team.id] for team in teams}, folder / GRADEBOOK)
 
 
@@ -85,7 +90,7 @@ def _submissions(team: Feedback) -> Iterator[str]:
     detailed = [entry for entry in team.submissions if entry.action != AuditAction.UNCHANGED][-1:]
     for entry in team.submissions:
         source = f", from {one_line(os.path.basename(entry.source))}" if entry.source else ""
-        yield f"{entry.time[:16].replace('T', ' ')} UTC  {entry.action}{source}\n    {entry.text or entry.bot}"
+        yield f"{show_time(entry.time)}  {entry.action}{source}\n    {entry.text or entry.bot}"
         if entry in detailed and entry.details.strip():
             yield f"\n{textwrap.indent(entry.details.rstrip(), '    ')}\n"
     if not team.submissions:
@@ -93,7 +98,7 @@ def _submissions(team: Feedback) -> Iterator[str]:
 
 
 def _place(team: Feedback, results: Results) -> Iterator[str]:
-    if team.team.disqualified:
+    if team.team.disqualified and team.row is None:
         yield f"None: the team is disqualified ({team.team.disqualified})."
         return
     if (row := team.row) is None:
@@ -112,6 +117,8 @@ def _place(team: Feedback, results: Results) -> Iterator[str]:
         yield f"  {title}: " + (
             f"place {alone.rank or 'none'}, {_rate(alone)}, as {alone.title}" if alone else "did not play"
         )
+    if results.standing:
+        yield results.standing
     yield from results.differences
 
 

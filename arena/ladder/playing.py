@@ -37,6 +37,16 @@ def create(
     return run
 
 
+def create_like(store: Store, first: Tournament, pairings: Sequence[PlannedPairing], name: str) -> Tournament:
+    """A further run of a final, on the terms of its first and with a fresh secret."""
+    deals = Dealing.MIRRORED if first.mirrored else Dealing.INDEPENDENT
+    settings = Settings(rules=first.rules, games=2 * first.pairs, deals=deals)
+    with store.writing():
+        run = life_cycle.create(store, life_cycle.terms_for(first.kind, settings, first.conditions, name), pairings)
+        rounds.add(store, run.id, Purpose.FINAL, None)
+    return run
+
+
 def play(context: Context, number: int, machines: Machines) -> None:
     """Play whatever is left of it. Raises StoppedError."""
     with context.store() as store, life_cycle.take_up(context, store, number, machines) as run:

@@ -1,19 +1,24 @@
-"""The season: open, frozen, its final played, and published."""
+"""The organiser's steps through a season, and who may change an entry when. results/season_states.py has the rules."""
 
 from dataclasses import dataclass
 
+from arena.bots.resolve import resolve
 from arena.context import Context
-from arena.course.batches import parse_due
 from arena.errors import InputError
 from arena.ladder.refusals import ForbiddenError
 from arena.ladder.terms import Quotas, public_limits, stamp, terms_of
 from arena.referee.conditions import Conditions
-from arena.results.ratings.season import keep_table, read_lineup
+from arena.results import corrections, official
+from arena.results.season_states import Step, take_step
 from arena.rules.presets import Rules
-from arena.store import audit, rounds, season, teams, tournaments
+from arena.store import audit, season, teams
 from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store, now
 from arena.store.season import SeasonState as SeasonState
+from arena.text import one_line
+from arena.times import read_time, show_time
+
+_LONGEST_NOTICE = 1000
 
 
 @dataclass(frozen=True)
@@ -22,10 +27,15 @@ class Season:
     """It is frozen once its deadline has passed."""
     deadline: str | None
     final: int | None
-    """The id of the final's tournament, once that is published."""
+    """The id of the final's first run, while that is published."""
     rules: Rules
     limits: Conditions
     quotas: Quotas
+    published: str | None = None
+    """When the result was first published. None unless one stands."""
+    amended: str | None = None
+    """When it was last published again, if it was."""
+    notice: str | None = None
 
 
 def season_in(store: Store, time: str | None = None) -> Season:
@@ -33,8 +43,18 @@ def season_in(store: Store, time: str | None = None) -> Season:
     stored, terms = season.get(store), terms_of(store)
     late = stored.deadline is not None and (time or now()) > stored.deadline
     state = SeasonState.FROZEN if stored.state == SeasonState.OPEN and late else stored.state
-    final = stored.final if state == SeasonState.PUBLISHED else None
-    return Season(state, stored.deadline, final, terms.rules, public_limits(terms.conditions), terms.quotas)
+    times = season.publication_times(store) if state == SeasonState.PUBLISHED else []
+    return Season(
+        state=state,
+        deadline=stored.deadline,
+        final=stored.final if times else None,
+        rules=terms.rules,
+        limits=public_limits(terms.conditions),
+        quotas=terms.quotas,
+        published=times[0] if times else None,
+        amended=times[-1] if len(times) > 1 else None,
+        notice=stored.notice,
+    )
 
 
 def current_season(context: Context) -> Season:
@@ -42,11 +62,35 @@ def current_season(context: Context) -> Season:
         return season_in(store)
 
 
+def reminders(context: Context) -> list[str]:
+    """Sentences for the organiser: on extensions, and on changes that the published result does not have yet."""
+    with context.store() as store:
+        said = [
+            f"Team {teams.get(store, team).name} has an extension until {show_time(until)}."
+            for team, until in running_extensions(store).items()
+        ]
+        if awaiting := official.awaiting_publication(store):
+            said.append(f"An entry or a decision has changed. {awaiting}")
+        return said
+
+
+def running_extensions(store: Store, time: str | None = None) -> dict[int, str]:
+    """By team, the end of each extension that has not ended by now, or by `time`."""
+    return {team: until for team, until in season.extensions(store).items() if until >= (time or now())}
+
+
+def is_late(store: Store, team: int, time: str | None = None) -> bool:
+    """Whether the season is closed to this team, now or at `time`."""
+    return season_in(store, time).state != SeasonState.OPEN and team not in running_extensions(store, time)
+
+
 def check_may_change(store: Store, team: int, time: str | None = None) -> None:
-    """Refuse a new entry from a team that is disqualified, or in a season that is not open."""
-    if (found := season_in(store, time)).state != SeasonState.OPEN:
-        late = found.deadline and (time or now()) > found.deadline
-        why = f"Its deadline was {found.deadline}" if late else "The organiser has closed it"
+    """Refuse a new entry from a team that is disqualified, or to which the season is closed."""
+    if is_late(store, team, time):
+        deadline = season.extensions(store).get(team) or season.get(store).deadline
+        why = "The organiser has closed it"
+        if deadline and (time or now()) > deadline:
+            why = f"Its deadline was {show_time(deadline)}"
         raise ForbiddenError(f"The season is frozen. {why}, so your team's active version stands.")
     check_not_disqualified(store, team)
 
@@ -58,53 +102,72 @@ def check_not_disqualified(store: Store, team: int) -> None:
 
 def set_deadline(context: Context, text: str) -> None:
     """A date and time, by this machine's clock unless it has an offset; or `none`."""
-    deadline = None if text.strip().lower() == "none" else _deadline(text.strip())
+    deadline = _read_deadline(text)
     with context.store(create=True) as store, store.writing():
-        season.change(store, deadline=deadline)
-        audit.add(store, AuditEntry(AuditAction.DEADLINE, text=deadline or "none"))
+        _keep_deadline(store, deadline)
+        if season.get(store).state == SeasonState.FROZEN:
+            context.note("You froze the season, so it takes no uploads until: arena season open")
 
 
-def _deadline(text: str) -> str:
-    try:
-        return stamp(parse_due(text.upper().replace(" UTC", "Z")))
-    except (InputError, OverflowError):
-        cure = "Write it as 2030-05-17 23:59, with +02:00 or Z after it for another zone than this machine's, or none."
-        raise InputError(f"'{text[:100]}' is not a deadline. {cure}") from None
+def _read_deadline(text: str) -> str | None:
+    return None if text.strip().lower() == "none" else stamp(read_time(text, "--deadline"))
+
+
+def _keep_deadline(store: Store, deadline: str | None) -> None:
+    take_step(store, Step.SET_DEADLINE)
+    season.change(store, deadline=deadline)
+    audit.add(store, AuditEntry(AuditAction.DEADLINE, text=deadline or "none"))
+
+
+def set_notice(context: Context, text: str) -> None:
+    """Empty text takes it down."""
+    if len(text) > _LONGEST_NOTICE:
+        raise InputError(f"The notice is too long. Keep it to {_LONGEST_NOTICE:,} characters.")
+    notice = one_line(text, 10 * _LONGEST_NOTICE)
+    with context.store(create=True) as store, store.writing():
+        season.change(store, notice=notice or None)
+        audit.add(store, AuditEntry(AuditAction.NOTICE, text=notice or "none"))
+
+
+def extend(context: Context, name: str, until: str | None) -> str:
+    """Let one team change its entry until this time, in any state. None ends that. Returns what was done, in words."""
+    end = None if until is None else stamp(read_time(until, "--until"))
+    if end and end < now():
+        raise InputError(f"{show_time(end)} has passed. To enter a bot for a team: arena submit PATH --team TEAM")
+    with context.store() as store, store.writing():
+        team = resolve(store, name).team()
+        if team.house:
+            raise InputError(f"{team.name} is a house bot, not a team. `arena roster` lists the teams.")
+        if end is None and team.id not in running_extensions(store):
+            return f"Team {team.name} has no extension."
+        season.set_extension(store, team.id, end)
+        audit.add(store, AuditEntry(AuditAction.EXTEND, team.id, text=end or "none"))
+        begun = season.get(store).state in (SeasonState.FINAL, SeasonState.PUBLISHED)
+    if end is None:
+        return f"The extension of team {team.name} has ended."
+    sequel = "The final waits for it."
+    if begun:
+        sequel = "The final has not waited for it. Afterwards, `arena season final` plays a new entry's pairings."
+    return f"Team {team.name} may upload until {show_time(end)}. {sequel}"
 
 
 def freeze(context: Context) -> None:
+    with context.store(create=True) as store:
+        take_step(store, Step.FREEZE)
+
+
+def reopen(context: Context, new_deadline: str | None = None) -> None:
+    """An unpublished final becomes void, and a deadline that has passed is dropped. The organiser is told of both."""
+    chosen = None if new_deadline is None else _read_deadline(new_deadline)
     with context.store(create=True) as store, store.writing():
-        if season.get(store).state == SeasonState.OPEN:
-            set_state(store, SeasonState.FROZEN)
-
-
-def reopen(context: Context) -> None:
-    """A deadline that has passed is dropped. A final that was never published stays withheld."""
-    with context.store(create=True) as store, store.writing():
-        if season_in(store).state != SeasonState.OPEN:
-            deadline = season.get(store).deadline
-            set_state(store, SeasonState.OPEN, final=None, deadline=deadline if deadline and deadline > now() else None)
-
-
-def publish(context: Context) -> None:
-    with context.store() as store:
-        stored = season.get(store)
-        final = tournaments.get(store, stored.final) if stored.final else None
-        so = "so there is nothing to publish. First: arena season final"
-        if final is None:
-            raise InputError(f"The final has not been played, {so}")
-        if final.void:
-            raise InputError(f"The final is void, {so}")
-        if not final.finished:
-            raise InputError(f"The final is unfinished, {so}")
-        if stored.state != SeasonState.PUBLISHED:
-            with store.writing():
-                rounds.publish(store, final.id)
-                set_state(store, SeasonState.PUBLISHED)
-                keep_table(store, read_lineup(store))
-
-
-def set_state(store: Store, state: SeasonState, **also: object) -> None:
-    with store.writing():
-        season.change(store, state=state, **also)
-        audit.add(store, AuditEntry(AuditAction.SEASON, text=state))
+        runs, deadline = season.final_runs(store), season.get(store).deadline
+        take_step(store, Step.OPEN)
+        for run in runs:
+            corrections.set_void(store, run, "The season was opened again.")
+            context.note(f"Tournament {run}, of the unpublished final, is now void. The next final starts afresh.")
+        season.change(store, final=None)
+        if new_deadline is not None:
+            _keep_deadline(store, chosen)
+        elif deadline and deadline < now():
+            season.change(store, deadline=None)
+            context.note(f"The deadline, {show_time(deadline)}, had passed and is dropped. --deadline sets another.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from arena.context import Context
 from arena.ladder.planning import Contender, GamesSoFar, has_met_everyone
 from arena.results import corrections
+from arena.results.official import Final
 from arena.results.ratings import season as season_ratings
 from arena.results.ratings.leaderboard import Rating, rated_in_season
 from arena.results.ratings.season import Lineup
@@ -45,8 +46,8 @@ def keep_listed(store: Store, field: Field) -> None:
 
 def keep_table(store: Store, field: Field) -> None:
     keep_listed(store, field)
-    if season.published_final(store) and season.kept_table(store) is not None:
-        return  # Only a decision changes a published final's table.
+    if season.published(store) and season.kept_table(store) is not None:
+        return  # A published final's table does not change.
     season_ratings.keep_table(store, field.lineup)
 
 
@@ -56,9 +57,9 @@ def _by_team(store: Store, rows: Sequence[SeasonRow]) -> list[Rating]:
     return [replace(rating, bot=rating.team or rating.bot) for rating in ratings]
 
 
-def final_table(store: Store, tournament: int) -> list[Rating]:
+def final_table(store: Store, final: Final) -> list[Rating]:
     """Published or not."""
-    return _by_team(store, season_ratings.final_table(store, tournament))
+    return _by_team(store, season_ratings.final_table(store, final))
 
 
 def table_in(store: Store) -> list[Rating]:

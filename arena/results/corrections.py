@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from arena.bots.resolve import resolve
 from arena.context import Context
 from arena.errors import InputError
+from arena.results import official
 from arena.results.ratings import fold
-from arena.store import audit, corrections, teams, tournaments, versions
+from arena.results.season_states import Step, take_step
+from arena.store import audit, corrections, rounds, season, teams, tournaments, versions
 from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.tournaments import Tournament
@@ -48,17 +50,53 @@ def void(context: Context, tournament: int | str, reason: str | None = None, *, 
         if run.void == (None if undo else reason):
             return Correction(False, f"{title} was not void." if undo else f"{title} was already void.")
         with store.writing():
-            corrections.set_void(store, run.id, None if undo else reason)
-            action = AuditAction.UNDO_VOID if undo else AuditAction.VOID
-            audit.add(store, AuditEntry(action, tournament=run.id, text=reason))
-            fold.refresh_all(store)
+            sequel = _restore_in_final(store, run) if undo else _void_in_final(store, run)
+            set_void(store, run.id, reason, undo=undo)
         if undo:
-            return Correction(True, f"{title} counts again.")
-        summary = f"{title} is void: its {plural(run.stored, 'game')} stay stored, and count for nothing."
+            return Correction(True, f"{title} counts again.{sequel}")
+        summary = f"{title} is void: its {plural(run.stored, 'game')} stay stored, and count for nothing.{sequel}"
         for late in tournaments.gauntlets(store, run.id):
             if not late.void:
                 summary += f" Gauntlet {late.id} extends it, and is still rated unless you void that too."
         return Correction(True, summary)
+
+
+def set_void(store: Store, tournament: int, reason: str, *, undo: bool = False) -> None:
+    with store.writing():
+        corrections.set_void(store, tournament, None if undo else reason)
+        action = AuditAction.UNDO_VOID if undo else AuditAction.VOID
+        audit.add(store, AuditEntry(action, tournament=tournament, text=reason))
+        fold.refresh_all(store)
+
+
+def _void_in_final(store: Store, run: Tournament) -> str:
+    """Take the season's step, if the run is part of its final. Returns what to tell the organiser."""
+    runs, published = season.final_runs(store), official.published_final(store)
+    if run.id not in runs:
+        return ""
+    withdrawn = published is not None and run.id in published.runs
+    if run.id == runs[0]:
+        take_step(store, Step.VOID_FINAL)
+    elif withdrawn:
+        take_step(store, Step.VOID_PART)
+    said = " The published result is withdrawn, and the ladder shows its live table." if withdrawn else ""
+    return f"{said} To play it afresh: arena season final"
+
+
+def _restore_in_final(store: Store, run: Tournament) -> str:
+    """As `_void_in_final`. A run that others have replaced stays void, or its pairings would count twice."""
+    if not rounds.is_final(store, run.id):
+        return ""
+    first = season.get(store).final
+    if run.id == first:
+        take_step(store, Step.RESTORE_FINAL)
+    elif first is None or run.id < first:
+        raise InputError(f"The season has gone on without {run.title}, so it stays void.")
+    elif not (runs := season.final_runs(store)):
+        raise InputError(f"The final that it belongs to is void. First: arena void {first} --undo")
+    elif official.pairs_in(store, [run.id]) & official.pairs_in(store, runs):
+        raise InputError(f"The pairings of {run.title} have been played again since, so it stays void.")
+    return " To make it official: arena season publish"
 
 
 def disqualify(context: Context, text: str, reason: str | None = None, *, undo: bool = False) -> Correction:
@@ -75,11 +113,13 @@ def disqualify(context: Context, text: str, reason: str | None = None, *, undo: 
             audit.add(store, AuditEntry(action, team.id, bot, team.entry, text=reason))
             fold.refresh_all(store)
         labels = ", ".join(version.label for version in versions.of_team(store, team.id)) or "none yet"
+        sequel = official.awaiting_publication(store)
     if undo:
-        return Correction(True, f"Team {team.name} is back, and its games count again.")
-    return Correction(
-        True, f"Team {team.name} is disqualified, whatever it sends. No game of its bots ({labels}) counts any more."
-    )
+        summary = f"Team {team.name} is back, and its games count again."
+    else:
+        summary = f"Team {team.name} is disqualified, whatever it sends."
+        summary += f" No game of its bots ({labels}) counts any more."
+    return Correction(True, f"{summary} {sequel}".rstrip())
 
 
 def _checked(reason: str | None, undo: bool) -> str:
@@ -93,7 +133,10 @@ def _checked(reason: str | None, undo: bool) -> str:
 def left_out(store: Store, rule_set: int | None = None) -> list[str]:
     """A sentence for each void run, of one rule set or of any, and for each disqualified team."""
     void = [run for run in tournaments.voided(store) if rule_set in (None, run.rule_set)]
-    return left_out_sentences(void, {team.name: team.disqualified for team in teams.disqualified(store)})
+    published = official.published_final(store)
+    still_placed = {bot.team for bot in versions.by_id(store, published.entrants).values()} if published else set()
+    out = [team for team in teams.disqualified(store) if team.id not in still_placed]
+    return left_out_sentences(void, {team.name: team.disqualified for team in out})
 
 
 def left_out_sentences(void: Iterable[Tournament], disqualified: Mapping[str | None, str | None]) -> list[str]:

@@ -4,7 +4,7 @@ The standings, a tournament's page, the gradebook and a season's final are all v
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from arena.statistics import intervals, leg_order
 from arena.statistics.intervals import Sample
 from arena.statistics.leg_order import LegOrder
 from arena.statistics.ranks import places
-from arena.store import participation, tallies, tournaments
+from arena.store import participation, rounds, students, tallies, tournaments
 from arena.store.database import Store
 from arena.store.tallies import Tally
 from arena.store.tournaments import RATED_KINDS, Kind, Named, Pairing, Tournament
@@ -52,7 +52,10 @@ class Record:
 @dataclass(frozen=True)
 class RankedBot:
     rank: int | None
-    """Bots with the same win rate share one. None for a bot that is listed apart, having met only late entries."""
+    """Bots with the same win rate share one. None for a bot that is listed apart, having met only late entries.
+
+    A house bot in a course has none either, unless it was named.
+    """
     best_rank: int | None
     worst_rank: int | None
     close_to_next: bool
@@ -82,6 +85,10 @@ class Scoreboard:
     """Entrants whose games are left out."""
     void: tuple[Tournament, ...]
     """Those that would be in the table if they were not void."""
+    superseded: tuple[Version, ...] = ()
+    """Entrants whose games have given way to those of their team's later entry."""
+    standing: str = ""
+    """For a final, a sentence on whether and when it was published."""
 
     @property
     def differences(self) -> list[str]:
@@ -164,7 +171,8 @@ def _each_once(some: Iterable[Tournament]) -> list[Tournament]:
 def counted_together(store: Store, number: int | str | None = None) -> list[Tournament]:
     """The tournaments that share a scoreboard with this one: a round robin, and then the gauntlets that extend it.
 
-    The default is the newest round robin, or else the newest of any kind. One that is void stands alone.
+    The default is the newest round robin, or else the newest of any kind. One that is void stands alone, and no
+    gauntlet joins a final.
     """
     if number is not None:
         chosen = tournaments.get(store, number)
@@ -173,43 +181,115 @@ def counted_together(store: Store, number: int | str | None = None) -> list[Tour
     else:
         return []
     first = tournaments.get(store, chosen.extends) if chosen.extends else chosen
-    if chosen.void or first.void:
+    if chosen.void or first.void or rounds.is_final(store, first.id):
         return [chosen]
     return [first, *(gauntlet for gauntlet in tournaments.gauntlets(store, first.id) if not gauntlet.void)]
 
 
 def scoreboard(
-    store: Store, chosen: Sequence[Tournament], adjust: Adjust | None = None, *, by_team: bool = False
+    store: Store,
+    chosen: Sequence[Tournament],
+    adjust: Adjust | None = None,
+    *,
+    by_team: bool = False,
+    among: Collection[int] | None = None,
 ) -> Scoreboard:
-    """Of just these tournaments, finished or not. With `by_team`, a team's versions share a row."""
+    """Of just these tournaments, finished or not. With `by_team`, a team's versions share a row.
+
+    `among` gives the ids of the versions whose games count. By default those are all but the disqualified and the
+    superseded.
+    """
     games = _Games()
-    disqualified: dict[Version, None] = {}
+    left_out: dict[Version, None] = {}
     void: list[Tournament] = []
     with store.reading():
         chosen = [tournaments.get(store, tournament.id) for tournament in chosen]
         pairings = {tournament.id: tournaments.pairings(store, tournament.id) for tournament in chosen}
+        fields = {number: set(tournaments.entrants(some)) for number, some in pairings.items()}
+        retired = participation.retired_names(store)
+        for tournament in chosen:
+            if among is not None:
+                out = [bot for bot in tournaments.entrants(pairings[tournament.id]) if bot.id not in among]
+                left_out |= dict.fromkeys(out)
+                _leave_out(pairings, [tournament], out)
+            elif tournament.kind in RATED_KINDS and tournament.extends not in pairings:
+                family = [tournament, *(run for run in chosen if run.extends == tournament.id)]
+                out = [bot for run in family for bot in tournaments.entrants(pairings[run.id]) if bot.disqualified]
+                out += _superseded(family, pairings, retired)
+                left_out |= dict.fromkeys(out)
+                _leave_out(pairings, family, out)
         bots = [bot for number in sorted(pairings) for pairing in pairings[number] for bot in pairing.bots]
         last_of_team = {bot.row_key: bot for bot in bots if by_team and bot.team}
         row_of = {bot: last_of_team.get(bot.row_key, bot) for bot in bots}
         for tournament in chosen:
             counted = pairings[tournament.id]
-            late = _late_entry(counted, games) if tournament.extends in pairings else None
-            if tournament.kind in RATED_KINDS:
-                disqualified |= {bot: None for bot in tournaments.entrants(counted) if bot.disqualified}
-                counted = [pairing for pairing in counted if not any(bot.disqualified for bot in pairing.bots)]
+            late = None
+            if tournament.extends in pairings:
+                late = _late_entry(counted, fields[tournament.extends], games)
             _gather(store, tournament, counted, row_of, adjust(tournament) if adjust else {}, late, games)
             if not tournament.void:
                 void += [gauntlet for gauntlet in tournaments.gauntlets(store, tournament.id) if gauntlet.void]
-        retired = participation.retired_names(store)
-    return Scoreboard(tuple(chosen), _rows(games, retired), tuple(disqualified), tuple(void))
+        if among is None and students.is_course(store):
+            _unplace_house_bots(chosen, pairings, games)
+    disqualified = tuple(bot for bot in left_out if bot.disqualified)
+    superseded = tuple(bot for bot in left_out if not bot.disqualified)
+    return Scoreboard(tuple(chosen), _rows(games, retired), disqualified, tuple(void), superseded)
 
 
-def _late_entry(pairings: Sequence[Pairing], games: _Games) -> set[Version]:
-    """The bot that is in all of a gauntlet's pairings, provided that it met a team of the field."""
-    teams = {entrant.version.row_key for entrant in games.entered}
+def _leave_out(pairings: dict[int, list[Pairing]], runs: Sequence[Tournament], bots: Iterable[Version]) -> None:
+    out = set(bots)
+    for run in runs:
+        pairings[run.id] = [pairing for pairing in pairings[run.id] if out.isdisjoint(pairing.bots)]
+
+
+def _superseded(
+    family: Sequence[Tournament], pairings: Mapping[int, Sequence[Pairing]], retired: set[str]
+) -> list[Version]:
+    """Of a round robin and its gauntlets, the entries whose team has since had another meet all its rivals.
+
+    Two versions that have met each other are being compared, and both stay.
+    """
+    field = tournaments.entrants(pairings[family[0].id])
+    met: dict[Version, set[Version]] = defaultdict(set)
+    for run in family:
+        for first, second in (pairing.bots for pairing in pairings[run.id] if run.finished):
+            met[first].add(second)
+            met[second].add(first)
+    entered, out = list(field), list[Version]()
+    for gauntlet in family[1:]:
+        in_every_pairing = set.intersection(*(set(pairing.bots) for pairing in pairings[gauntlet.id]))
+        for late in sorted(in_every_pairing, key=lambda bot: bot.id):
+            rivals = [bot for bot in field if not (bot.house or bot.disqualified or bot.name in retired)]
+            to_meet = {bot.row_key for bot in rivals} - {late.row_key}
+            if gauntlet.finished and to_meet <= {bot.row_key for bot in met[late]}:
+                own = [bot for bot in entered if bot.row_key == late.row_key and bot not in met[late]]
+                out = [bot for bot in [*out, *own] if bot != late]
+            entered.append(late)
+    return out
+
+
+def _unplace_house_bots(chosen: Sequence[Tournament], pairings: Mapping[int, Sequence[Pairing]], games: _Games) -> None:
+    """A course's places and win rates are among its teams, and any house bot that was named for a round robin."""
+    named = set()
+    for run in chosen:
+        if run.kind not in RATED_KINDS or run.options.get("named"):
+            named |= {bot.row_key for bot in tournaments.entrants(pairings[run.id])}
+    placed = {bot for bot in games.entered if not bot.version.house or bot.version.row_key in named}
+    if len(placed) > 1:
+        games.entered = placed
+
+
+def _late_entry(pairings: Sequence[Pairing], first_field: set[Version], games: _Games) -> set[Version]:
+    """The bot that is in all of a gauntlet's pairings, provided that it met a team of the field.
+
+    With it, its opponents from the round robin, which may have no other games left.
+    """
+    if not pairings:
+        return set()
+    teams = {bot.row_key for bot in first_field} | {entrant.version.row_key for entrant in games.entered}
     of_the_field = {bot for bot in tournaments.entrants(pairings) if bot.row_key in teams}
     in_every_pairing = set.intersection(*(set(pairing.bots) for pairing in pairings))
-    return {late for late in in_every_pairing if of_the_field - {late}}
+    return {late for late in in_every_pairing if of_the_field - {late}} | first_field
 
 
 def _gather(

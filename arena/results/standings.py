@@ -7,7 +7,8 @@ from typing import Any
 
 from arena.context import Context, GameRead
 from arena.results.corrections import left_out_sentences
-from arena.results.scoreboard import RankedBot, Record, Scoreboard, scoreboard_of
+from arena.results.official import official_result
+from arena.results.scoreboard import RankedBot, Record, Scoreboard
 from arena.rules.presets import Rules
 from arena.statistics.leg_order import LegOrder
 from arena.store.tournaments import Kind, Named, Tournament
@@ -77,7 +78,7 @@ def standings(
 
     with context.store() as store:
         adjust = partial(adjusted_samples, store, on_game=partial(context.report, GameRead())) if luck else None
-        board = scoreboard_of(store, tournament, alone=alone, adjust=adjust)
+        board = official_result(store, tournament, alone=alone, adjust=adjust)
     return described(board) if board else None
 
 
@@ -122,10 +123,14 @@ def _row(board: Scoreboard, row: RankedBot) -> StandingsRow:
 
 def _caveats(board: Scoreboard) -> list[str]:
     runs = board.tournaments
-    said = [f"This table counts for nothing: {run.title} is void ({run.void})." for run in runs if run.void]
+    said = [board.standing] if board.standing else []
+    said += [f"This table counts for nothing: {run.title} is void ({run.void})." for run in runs if run.void]
     said += left_out_sentences(board.void, {bot.team_name: bot.disqualified for bot in board.disqualified})
+    said += [f"Left out: {bot.title}, which no longer plays for its team." for bot in board.superseded]
     said += board.differences
-    if any(row.rank is None for row in board.rows):
+    if any(row.rank is None and row.version.house for row in board.rows):
+        said.append("A house bot with no rank was not named for the round robin. Games against it decide no place.")
+    if any(row.rank is None and not row.version.house for row in board.rows):
         said.append("A bot with no rank did not meet the field. Games against a team with no rank decide no place.")
     if not board.finished:
         stored, planned = sum(run.stored for run in runs), sum(run.games for run in runs)

@@ -12,15 +12,17 @@ from arena.bots.resolve import resolve
 from arena.context import Context
 from arena.errors import InputError
 from arena.results.losses import Forfeits, forfeits_in
+from arena.results.official import pairs_in
 from arena.results.ratings.leaderboard import Rating, leaderboard
 from arena.results.ratings.season import season_rule_set
+from arena.results.scoreboard import counted_together
 from arena.rules.presets import Rules
 from arena.runs import life_cycle
 from arena.runs.entrants import enter, find_entrants
 from arena.runs.machines import Machines
 from arena.runs.scheduling.pairings import round_robin
 from arena.settings import Dealing, Settings
-from arena.store import tournaments
+from arena.store import rounds, tournaments
 from arena.store.database import Store
 from arena.store.tournaments import Kind, Tournament
 from arena.store.versions import Version
@@ -53,6 +55,8 @@ def play_tournament(
     machines = Machines(context, settings)
     entered = enter(context, machines, find, as_entry=True, needed=0 if settings.keep_going else None)
     terms = life_cycle.terms_for(Kind.TOURNAMENT, settings, entered.conditions, name)
+    if texts:  # In a course, a house bot takes a place only if it was named.
+        terms = replace(terms, options={**terms.options, "named": True})
     with life_cycle.begin(context, terms, round_robin(entered.bots)) as (store, begun):
         return tournament_result(store, life_cycle.play(context, store, begun, machines), entered.left_out)
 
@@ -76,7 +80,8 @@ def play_gauntlet(
         settings = _defaulting_to(extended, settings)
     terms = life_cycle.terms_for(Kind.GAUNTLET, settings, entered.conditions, name)
     terms = replace(terms, extends=extended.id if extended else None)
-    with life_cycle.begin(context, terms, round_robin(entered.bots, gauntlet=entered.bots[0])) as (store, begun):
+    bots = _yet_to_meet(context, extended, entered.bots) if extended and not opponents else entered.bots
+    with life_cycle.begin(context, terms, round_robin(bots, gauntlet=bots[0])) as (store, begun):
         return tournament_result(store, life_cycle.play(context, store, begun, machines), entered.left_out)
 
 
@@ -90,12 +95,26 @@ def tournament_result(store: Store, played: Tournament, left_out: dict[str, str]
 
 
 def _round_robin_to_extend(context: Context, settings: Settings) -> Tournament | None:
-    """The newest under the rules that were chosen, or if none were, under any."""
+    """The newest under the rules that were chosen, or if none were, under any. A final is never extended."""
     with context.store() as store:
         if settings.rules is None:
-            return tournaments.newest(store, Kind.TOURNAMENT)
-        rule_set = tournaments.rule_set_of(store, settings.rules)
-        return None if rule_set is None else tournaments.newest(store, Kind.TOURNAMENT, rule_set)
+            newest = tournaments.newest(store, Kind.TOURNAMENT)
+        else:
+            rule_set = tournaments.rule_set_of(store, settings.rules)
+            newest = None if rule_set is None else tournaments.newest(store, Kind.TOURNAMENT, rule_set)
+        if newest and rounds.is_final(store, newest.id):
+            context.note("This gauntlet is no part of the final. To play a changed entry in that: arena season final")
+            return None
+        return newest
+
+
+def _yet_to_meet(context: Context, extended: Tournament, bots: list[Version]) -> list[Version]:
+    """The late entry, and those that it has not met in another's gauntlet. If it has met all, it plays all again."""
+    late, *others = bots
+    with context.store() as store:
+        played = pairs_in(store, [run.id for run in counted_together(store, extended.id)])
+    unmet = [bot for bot in others if frozenset((late.id, bot.id)) not in played]
+    return [late, *(unmet or others)]
 
 
 def _defaulting_to(extended: Tournament, settings: Settings) -> Settings:

@@ -31,6 +31,8 @@ class AuditAction(StrEnum):
     REVOKE = "revoke"
     DEADLINE = "deadline"
     SEASON = "season"
+    EXTEND = "extend"
+    NOTICE = "notice"
 
 
 SUBMISSIONS = (AuditAction.ACCEPTED, AuditAction.UNCHANGED, AuditAction.FAILED)

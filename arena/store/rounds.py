@@ -59,6 +59,12 @@ def get(store: Store, tournament: int) -> Round | None:
     return Round(row[0], Purpose(row[1]), row[2]) if row else None
 
 
+def is_final(store: Store, tournament: int) -> bool:
+    """Whether it is a run of a final, be that published, withheld or given up."""
+    found = get(store, tournament)
+    return found is not None and found.purpose == Purpose.FINAL
+
+
 def publish(store: Store, tournament: int) -> None:
     with store.writing():
         store.execute("UPDATE rounds SET withheld = 0 WHERE tournament = ?", (tournament,))

@@ -337,4 +337,19 @@ ALTER TABLE every_upload RENAME TO uploads;
 CREATE INDEX uploads_by_team ON uploads (team, receipt);
 CREATE INDEX uploads_pending ON uploads (receipt) WHERE status IN ('queued', 'building');
 CREATE INDEX audit_by_action ON audit (action);
+
+-- Each time that the final was published. runs and entrants are JSON lists of ids, and the last row is the result.
+CREATE TABLE publications (id INTEGER PRIMARY KEY, time TEXT NOT NULL, runs TEXT NOT NULL, entrants TEXT NOT NULL);
+INSERT INTO publications (time, runs, entrants) SELECT
+    coalesce((SELECT max(time) FROM audit WHERE action = 'season' AND text = 'published'), finished_at, created_at),
+    json_array(final),
+    (SELECT json_group_array(v.id) FROM versions v JOIN teams ON teams.id = v.team WHERE disqualified IS NULL
+        AND v.id IN (SELECT first FROM pairings WHERE tournament = (SELECT final FROM season)
+                     UNION SELECT second FROM pairings WHERE tournament = (SELECT final FROM season)))
+    FROM season JOIN tournaments t ON t.id = final WHERE state = 'published';
+UPDATE season SET state = 'frozen' WHERE final IN (SELECT id FROM tournaments WHERE void IS NOT NULL);
+
+-- notice is the organiser's word to the members, and extension the time until which the team may still upload.
+ALTER TABLE season ADD COLUMN notice TEXT;
+ALTER TABLE teams ADD COLUMN extension TEXT;
 """

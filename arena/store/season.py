@@ -28,8 +28,21 @@ class StoredSeason:
     """As the organiser last set it."""
     deadline: str | None
     final: int | None
+    """The id of the final's first run."""
     disk_full: bool
     terms: str | None
+    notice: str | None
+
+
+@dataclass(frozen=True)
+class Publication:
+    """The final, as it was published at one time."""
+
+    id: int
+    time: str
+    runs: tuple[int, ...]
+    entrants: frozenset[int]
+    """The ids of the versions whose games against each other count."""
 
 
 class SeasonRow(NamedTuple):
@@ -55,7 +68,7 @@ class RankPoint:
 
 
 def get(store: Store) -> StoredSeason:
-    state, *rest = store.row("SELECT state, deadline, final, disk_full, terms FROM season")
+    state, *rest = store.row("SELECT state, deadline, final, disk_full, terms, notice FROM season")
     return StoredSeason(SeasonState(state), *rest)
 
 
@@ -65,11 +78,42 @@ def rules(store: Store) -> Rules | None:
     return Rules(**json.loads(text)) if text else None
 
 
-def published_final(store: Store) -> int | None:
-    """The id of the final, if it is published and not void."""
-    sql = "SELECT t.id FROM season JOIN tournaments t ON t.id = final WHERE state = ? AND void IS NULL"
-    row = store.row(sql, (SeasonState.PUBLISHED,))
-    return row[0] if row else None
+def published(store: Store) -> Publication | None:
+    """The latest publication, unless it has been withdrawn."""
+    sql = """SELECT id, time, runs, entrants FROM publications WHERE (SELECT state FROM season) = ?
+             ORDER BY id DESC LIMIT 1"""
+    if (row := store.row(sql, (SeasonState.PUBLISHED,))) is None:
+        return None
+    return Publication(row[0], row[1], tuple(json.loads(row[2])), frozenset(json.loads(row[3])))
+
+
+def publication_times(store: Store) -> list[str]:
+    """Oldest first. Each after the first is that of an amendment."""
+    return [time for (time,) in store.rows("SELECT time FROM publications ORDER BY id")]
+
+
+def add_publication(store: Store, runs: Iterable[int], entrants: Iterable[int]) -> None:
+    with store.writing():
+        values = now(), json.dumps(list(runs)), json.dumps(sorted(entrants))
+        store.execute("INSERT INTO publications (time, runs, entrants) VALUES (?, ?, ?)", values)
+
+
+def final_runs(store: Store) -> list[int]:
+    """The ids of the runs of the final that is in hand, oldest first, without void ones. None if its first is void."""
+    sql = """SELECT tournament FROM rounds JOIN tournaments t ON t.id = tournament
+             WHERE purpose = 'final' AND tournament >= (SELECT final FROM season) AND void IS NULL ORDER BY t.id"""
+    runs = [number for (number,) in store.rows(sql)]
+    return runs if get(store).final in runs else []
+
+
+def extensions(store: Store) -> dict[int, str]:
+    """By team, the time until which it may change its entry, past or not."""
+    return dict(store.rows("SELECT id, extension FROM teams WHERE extension IS NOT NULL"))
+
+
+def set_extension(store: Store, team: int, until: str | None) -> None:
+    with store.writing():
+        store.execute("UPDATE teams SET extension = ? WHERE id = ?", (until, team))
 
 
 def change(store: Store, **values: object) -> None:
@@ -97,10 +141,10 @@ def last_decision(store: Store) -> int:
     return row[0] if row else 0
 
 
-def keep_table(store: Store, rows: Iterable[SeasonRow], final: int | None, after: int) -> None:
-    """The rows are of this final, or with None of the rounds. `after` is the last decision that they obey."""
+def keep_table(store: Store, rows: Iterable[SeasonRow], publication: int | None, after: int) -> None:
+    """The rows are of this publication, or with None of the rounds. `after` is the last decision that they obey."""
     kept = [row._asdict() | {"totals": row.totals.results} for row in rows]
-    change(store, standing=json.dumps({"final": final, "rows": kept}), standing_after=after)
+    change(store, standing=json.dumps({"publication": publication, "rows": kept}), standing_after=after)
 
 
 def kept_table(store: Store) -> list[SeasonRow] | None:
@@ -109,7 +153,8 @@ def kept_table(store: Store) -> list[SeasonRow] | None:
     if after != last_decision(store):
         return None
     kept = json.loads(text)
-    if kept["final"] != published_final(store):
+    standing = published(store)
+    if kept["publication"] != (standing.id if standing else None):
         return None
     return [SeasonRow(**row | {"totals": Totals(*row["totals"])}) for row in kept["rows"]]
 

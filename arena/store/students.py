@@ -43,3 +43,8 @@ def senders(store: Store) -> list[KnownSender]:
 def remember(store: Store, sender: KnownSender) -> None:
     with store.writing():
         store.execute("INSERT OR REPLACE INTO senders VALUES (?, ?, ?)", (sender.name, sender.platform_id, sender.team))
+
+
+def is_course(store: Store) -> bool:
+    """Whether the home has a class list, or has taken a class's download."""
+    return bool(store.row("SELECT EXISTS (SELECT 1 FROM students) OR EXISTS (SELECT 1 FROM senders)")[0])

@@ -13,6 +13,7 @@ from arena.ladder.terms import format_size
 from arena.results import visibility
 from arena.rules.explain import explain
 from arena.text import plural, whole_percent
+from arena.times import show_time
 from arena.web import links
 from arena.web.charts import Scale
 from arena.web.links import Links
@@ -92,7 +93,7 @@ _TEMPLATES.filters |= {
     "percent": lambda share, digits=1: f"{share:.{digits}%}",
     "plural": plural,
     "size": format_size,
-    "when": lambda stamp: f"{stamp[:10]} {stamp[11:16]} UTC",
+    "when": show_time,
 }
 # Browsers disagree on whether one file of a folder is 'self' to another.
 _TEMPLATES.globals |= {

@@ -12,9 +12,11 @@ import pytest
 
 from arena.context import Context
 from arena.home import Home
-from arena.ladder import challenges, members, playing, season, uploads
+from arena.ladder import challenges, members, playing, uploads
+from arena.ladder.final import publish
 from arena.referee.records import pack_hands
 from arena.runs.scheduling.pairings import round_robin
+from arena.store import season as stored_season
 from arena.store import tournaments, versions
 from arena.store import uploads as stored_uploads
 from arena.web.app import create_app
@@ -169,7 +171,7 @@ def contest(tmp_path_factory):
         }
         made["challenge"] = tournaments.get(store, challenges.challenge(context, owner, "third").id)
         made["final"] = playing.create(store, "final", None, round_robin([bot, other, third]), 4, mirrored=True)
-        season.set_state(store, "open", final=made["final"].id)
+        stored_season.change(store, final=made["final"].id)
         assert versions.get(store, bot.id).number == 2
     for name, one in made.items():
         home.log(one.id, bot.id).parent.mkdir(parents=True)
@@ -243,7 +245,9 @@ def without_form_tokens(text):
 
 def test_publishing_shows_what_was_withheld(contest, tmp_path):
     app = on_a_copy(contest, tmp_path)
-    season.publish(app.config["LADDER"].context)
+    with app.config["LADDER"].context.store() as store:
+        stored_season.change(store, state="final")
+    publish(app.config["LADDER"].context)
     assert [ask(app, "GET", "/api/v1/leaderboard", None).json[0][key] for key in ("bot", "wins")] == ["owner", 8]
     for address in ("/tournaments/{final}", "/games/{final_game}", "/api/v1/games/{final_game}"):
         assert ask(app, "GET", address.format(**contest.ids), contest.tokens["owner"]).status_code == 200

@@ -8,7 +8,7 @@ import pytest
 from arena import backup
 from arena.errors import InputError
 from arena.ladder import disk, members, season, terms
-from arena.ladder.final import play_final
+from arena.ladder.final import play_final, publish
 from arena.results import corrections, history
 from arena.results.replays import finding
 from arena.settings import Settings
@@ -153,7 +153,7 @@ def test_a_freeze_a_deadline_and_a_disqualification_each_stop_uploads_and_going_
     ladder.enter("a"), ladder.enter("a")
     for close, words in [
         (lambda: season.freeze(context), "organiser has closed"),
-        (lambda: season.set_deadline(context, "2020-05-17 23:59+02:00"), "2020-05-17T21:59:00Z"),
+        (lambda: season.set_deadline(context, "2020-05-17 23:59+02:00"), "2020-05-17 21:59 UTC"),
         (lambda: corrections.disqualify(context, "a", "copied"), "disqualified (copied)"),
     ]:
         assert ladder.call("PUT", "team/active", json={"version": 1}).status_code == 200
@@ -170,10 +170,10 @@ def test_going_back_waits_for_the_teams_queue(ladder):
 
 
 def test_steps_out_of_order_are_refused_and_change_nothing(ladder):
-    with pytest.raises(InputError, match="not a deadline"):
+    with pytest.raises(InputError, match="with the year first"):
         season.set_deadline(ladder.context, "5/6/2030")
-    with pytest.raises(InputError, match="has not been played"):
-        season.publish(ladder.context)
+    with pytest.raises(InputError, match="There is no final"):
+        publish(ladder.context)
     with pytest.raises(InputError, match="Too few teams"):
         play_final(ladder.context, Settings())
     assert ladder.call("GET", "season").json["state"] == "open"

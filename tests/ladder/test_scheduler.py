@@ -7,8 +7,9 @@ from threading import Event, Thread
 import pytest
 
 from arena.errors import ArenaError, StoppedError
-from arena.ladder import challenges, season
+from arena.ladder import challenges
 from arena.ladder import scheduler as scheduling
+from arena.results.season_states import Step, take_step
 from arena.store import tournaments
 from tests.harness import wait_for
 from tests.ladder.simulated import Simulation
@@ -100,6 +101,6 @@ def test_a_challenge_is_played_and_never_rated_and_a_final_stops_all_else(ladder
         challenges.challenge(ladder.context, member, "b")
         wait_for(lambda: ladder.held)
         with ladder.context.store() as store:
-            season.set_state(store, "final")
+            take_step(store, Step.PLAY_FINAL)
         wait_for(lambda: ladder.stopped)
     assert ladder.table() == before

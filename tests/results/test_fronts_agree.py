@@ -1,17 +1,23 @@
 """Commands, the library, the pages and the API give one rating, one record and one list of lost games."""
 
+import csv
 import re
+from contextlib import suppress
+from random import Random
 
 import pytest
 
 from arena.api import Arena as Library
+from arena.course.report import report
+from arena.errors import InputError
 from arena.ladder import playing, season
-from arena.ladder.final import play_final
+from arena.ladder.final import play_final, publish
 from arena.results import corrections
 from arena.rules.presets import PRESETS
 from arena.runs.scheduling.pairings import round_robin
 from arena.settings import Settings
-from arena.store import versions
+from arena.store import season as stored_season
+from arena.store import tournaments, versions
 from arena.web.app import create_app
 from arena.web.visit import COOKIE
 from tests.ladder.simulated import Simulation
@@ -92,7 +98,7 @@ def test_a_version_has_one_rating_all_through_a_season(arena, ladder):
 
     final = play_final(ladder.context, Settings())
     assert agreed_table(ladder) == live
-    season.publish(ladder.context)
+    publish(ladder.context)
     published = agreed_table(ladder)
     assert figures(published) == figures(map(vars, final.ratings)) != figures(live)
     assert [(row.team, row.rank, row.wins, row.forfeits) for row in Library(arena.home).standings()] == [
@@ -119,3 +125,139 @@ def test_lost_games_include_forfeits_wherever_they_are_counted_or_listed(ladder)
     assert 0 < len(forfeited) < len(lost)
     assert sorted(listed(client, "/bots/2?result=lost")) == sorted(game["id"] for game in lost)
     assert f", {len(lost)} lost" in words(client.get("/bots/2").text)
+
+
+def graded(ladder, folder):
+    """Each team's rank and games in the gradebook. The simulated games have no hands to replay."""
+    written = report(ladder.context, folder, None, lambda home, pages, games, viewer: dict.fromkeys(games, pages))
+    with written.gradebook.open(encoding="utf-8-sig") as file:
+        return {row["team"]: (int(row["rank"]), int(row["games"])) for row in csv.DictReader(file) if row["rank"]}
+
+
+class Term:
+    """A season with a command for each step, and a check of every front."""
+
+    def __init__(self, folder, monkeypatch, seed=1):
+        self.ladder = ladder = Simulation(folder / "home", seed, ladder_games=4)
+        self.folder, self.reports, context = folder, 0, ladder.context
+        monkeypatch.setattr(playing, "play", ladder.play)
+        for name in "abcd":
+            ladder.enter(name, ladder.rng.gauss(0, 1))
+        ladder.rounds()
+        self.client = create_app(context.home, ladder=ladder.ladder).test_client()
+        self.site = create_app(context.home).test_client()
+        self.steps = {
+            "deadline": lambda: season.set_deadline(context, "2099-01-01"),
+            "freeze": lambda: season.freeze(context),
+            "open": lambda: season.reopen(context),
+            "final": lambda: play_final(context, Settings()),
+            "publish": lambda: publish(context),
+            "void": lambda: corrections.void(context, self.any_final(), "a bad disk"),
+            "undo void": lambda: corrections.void(context, self.any_final(), undo=True),
+            "disqualify": lambda: corrections.disqualify(context, "d", "copied"),
+            "undo disqualify": lambda: corrections.disqualify(context, "d", undo=True),
+            "appeal": lambda: ladder.enter(ladder.rng.choice("abe"), ladder.rng.gauss(0, 1)),
+        }
+
+    def any_final(self):
+        with self.ladder.context.store() as store:
+            named = [run.id for run in tournaments.every(store) if run.name]
+        return self.ladder.rng.choice(named[-2:] or [9999])
+
+    def season(self):
+        return self.client.get("/api/v1/season").json
+
+    def agreed(self):
+        """The published result, or None, once every front has been held to it."""
+        table, page = self.client.get("/api/v1/leaderboard").json, self.client.get("/").text
+        library, now = Library(self.ladder.context.home.root), self.season()
+        self.reports += 1
+        folder = self.folder / str(self.reports)
+        assert figures(map(vars, library.ratings())) == figures(table)
+        for front in (page, self.site.get("/").text):
+            assert [row[0] for row in Html(front).tables["leaderboard"]] == [str(row["rank"]) for row in table]
+        assert ("Final result" in page, "amended" in page) == (now["state"] == "published", bool(now["amended"]))
+        if now["state"] != "published":
+            for front in (library.standings, lambda: graded(self.ladder, folder)):
+                with pytest.raises(InputError, match="no official result"):
+                    front()
+            return None
+        places = {row["team"]: (row["rank"], row["games"]) for row in table}
+        assert {games for _, games in places.values()} == {4 * (len(places) - 1)}
+        assert graded(self.ladder, folder) == places
+        for named in (None, now["final"]):
+            assert {row.team: (row.rank, row.games) for row in library.standings(named)} == places
+        shown = Html(self.client.get(f"/tournaments/{now['final']}").text).tables["standings"]
+        assert [row[0] for row in shown] == [str(row["rank"]) for row in table]
+        return figures(table)
+
+
+TO_REACH = {"open": [], "frozen": ["freeze"], "final": ["final"], "published": ["final", "publish"]}
+# From each of those states, the state after the step. None is a refusal.
+AFTER = {
+    "deadline": ["open", "frozen", None, None],
+    "freeze": ["frozen", "frozen", "final", "published"],
+    "open": ["open", "open", "open", None],
+    "final": ["final", "final", "final", "published"],
+    "publish": [None, None, "published", "published"],
+    "void": [None, None, "frozen", "frozen"],
+    "disqualify": ["open", "frozen", "final", "published"],
+}
+
+
+@pytest.mark.parametrize("step", AFTER)
+def test_every_step_in_every_state(tmp_path, monkeypatch, step):
+    for (state, way), expected in zip(TO_REACH.items(), AFTER[step], strict=True):
+        term = Term(tmp_path / state, monkeypatch)
+        for earlier in way:
+            term.steps[earlier]()
+        if expected:
+            term.steps[step]()
+        else:
+            with pytest.raises(InputError):
+                term.steps[step]()
+        assert term.season()["state"] == (expected or state)
+
+
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))])
+def test_the_fronts_agree_after_any_steps_and_only_publishing_changes_the_result(tmp_path, monkeypatch, seed):
+    term, rng, before, results = Term(tmp_path, monkeypatch, seed), Random(seed), None, []
+    for step in rng.choices([*term.steps, *["final", "publish"] * 2, "appeal"], k=40):
+        with suppress(InputError):
+            term.steps[step]()
+        after = term.agreed()
+        assert after == before or step == "publish" or (step, after) == ("void", None), step
+        if after and after != before:
+            results.append(after)
+            assert term.season()["amended"] or len(results) == 1
+        before = after
+    assert results
+
+
+def test_an_appeal_plays_only_its_teams_pairings_and_counts_once_published(tmp_path, monkeypatch):
+    term = Term(tmp_path, monkeypatch)
+    term.steps["final"](), term.steps["publish"]()
+    first = term.agreed()
+    term.ladder.enter(first[-1][0], strength=9)
+    with pytest.raises(InputError, match="lacks 3 pairings"):
+        term.steps["publish"]()
+    term.steps["final"]()
+    with term.ladder.context.store() as store:
+        amendment = tournaments.get(store, stored_season.final_runs(store)[-1])
+    assert (amendment.pairing_count, term.agreed(), term.season()["amended"]) == (3, first, None)
+    assert term.client.get(f"/tournaments/{amendment.id}").status_code == 404
+    assert term.steps["publish"]() and not term.steps["publish"]()
+    assert term.agreed()[0][:3] == (first[-1][0], 1, 2) and term.season()["amended"]
+
+
+def test_the_final_waits_for_an_extension_and_opening_again_leaves_the_pages_alive(tmp_path, monkeypatch):
+    term = Term(tmp_path, monkeypatch)
+    context = term.ladder.context
+    season.extend(context, "a", "2099-01-01 12:00Z")
+    with pytest.raises(InputError, match="waits for team a, whose extension ends 2099-01-01 12:00 UTC"):
+        term.steps["final"]()
+    season.extend(context, "a", None)
+    term.steps["final"](), term.steps["open"]()
+    newer = term.ladder.enter("a")
+    term.ladder.rounds()
+    assert len(listed(term.client, f"/bots/{newer.id}")) == 12

@@ -5,8 +5,8 @@ from arena.referee.records import Fault
 from arena.results.bot_stats import style
 from arena.results.luck import adjusted_samples
 from arena.results.scoreboard import counted_together, scoreboard
-from arena.runs.scheduling.pairings import head_to_head
-from arena.store import tournaments
+from arena.runs.scheduling.pairings import head_to_head, round_robin
+from arena.store import students, tournaments, versions
 from arena.store.database import Store
 from tests.results.contests import add, begin, bots, contest, dictated, played
 
@@ -148,3 +148,41 @@ def test_deals_that_are_played_again_add_no_evidence_of_leg_order(store):
     for _ in range(4):
         contest(store, "ab", "LW " * 3 + "WL " * 3, seed="again")
     assert not any(row.suspect_order for row in scoreboard(store, tournaments.every(store)).rows)
+
+
+def wins(board):
+    return {row.version.label: (row.rank, row.record.tally.wins, row.record.tally.games) for row in board.rows}
+
+
+def enter_late(store, main, late, opponents):
+    """A gauntlet of one pair of games against each opponent, all of which the late bot wins."""
+    meetings = round_robin([late, *opponents], late)
+    run = begin(store, meetings, 1, kind="gauntlet", extends=main.id)
+    results = ["WW" if first == late else "LL" for first, *_ in meetings]
+    add(store, run, [game for at, text in enumerate(results) for game in dictated(at, text)])
+
+
+def test_a_changed_entrys_pairings_replace_the_old_ones_once_it_has_met_everyone(store):
+    main = contest(store, "abc", "LL", "LL", "WW")
+    _, b, c = bots(store, "a", "b", "c")
+    newer = versions.submit(store, "a", "aa")
+    enter_late(store, main, newer, [b])
+    assert wins(table(store))["a@1"] == (4, 0, 4)
+    enter_late(store, main, newer, [c])
+    assert wins(table(store)) == {"a@2": (1, 4, 4), "b@1": (2, 2, 4), "c@1": (3, 0, 4)}
+    assert table(store).even
+
+
+def test_of_two_teams_one_may_change_its_entry(store):
+    main = contest(store, "ab", "LL")
+    enter_late(store, main, versions.submit(store, "a", "aa"), bots(store, "b"))
+    assert wins(table(store)) == {"a@2": (1, 2, 2), "b@1": (2, 0, 2)}
+
+
+@pytest.mark.parametrize(("options", "expected"), [({}, (1, 2, 2)), ({"named": True}, (2, 2, 4))])
+def test_in_a_course_a_house_bot_counts_only_if_it_was_named(store, options, expected):
+    field = [*bots(store, "a", "b"), versions.submit(store, "simple", "55", house=True)]
+    students.remember(store, students.KnownSender("a", "", field[0].team))
+    run = begin(store, round_robin(field), 1, options=options)
+    add(store, run, [game for at, text in enumerate(["WW", "LL", "LL"]) for game in dictated(at, text)])
+    assert wins(table(store))["a@1"] == expected

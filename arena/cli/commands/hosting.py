@@ -118,6 +118,7 @@ class SeasonStep(StrEnum):
     open = "open"
     final = "final"
     publish = "publish"
+    extend = "extend"
 
 
 @command(LADDER, "games", "deals", "jobs", "scheduler")
@@ -125,37 +126,57 @@ def season(
     context: Context,
     settings: Settings,
     step: Annotated[SeasonStep | None, typer.Argument(help="Without one, show how the season stands.")] = None,
+    team: Annotated[str | None, typer.Argument(metavar="[TEAM]", help="For extend.")] = None,
     deadline: Annotated[
         str | None, typer.Option(metavar="TIME", help="Freeze at this time, such as '2030-05-17 23:59'; or none.")
     ] = None,
+    until: Annotated[str | None, typer.Option(metavar="TIME", help="For extend: the team's own deadline.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="For extend: end the team's extension.")] = False,
+    notice: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Show this on the site and in `status`. '' takes it down.")
+    ] = None,
     form: FormatOption = Format.table,
 ) -> None:
-    """Show the ladder's season, set its deadline, freeze or open it, play its final, or publish that."""
+    """Show the ladder's season, set its deadline, freeze or open it, extend it for a team, play its final, or publish.
+
+    After an entry changes, `final` plays only that team's pairings, and `publish` amends the result.
+    """
     from arena.ladder import table
-    from arena.ladder.season import current_season, freeze, publish, reopen, set_deadline
+    from arena.ladder.final import play_final, publish
+    from arena.ladder.season import current_season, extend, freeze, reminders, reopen, set_deadline, set_notice
 
-    if deadline is not None:
+    if step is SeasonStep.extend and (team is None or (until is not None) == undo):
+        raise InputError("Write: arena season extend TEAM --until TIME, or arena season extend TEAM --undo")
+    if step is not SeasonStep.extend and (team is not None or until is not None or undo):
+        raise InputError("TEAM, --until and --undo go with: arena season extend")
+    if step is SeasonStep.open:
+        reopen(context, deadline)
+    elif deadline is not None:
         set_deadline(context, deadline)
+    if notice is not None:
+        set_notice(context, notice)
     if step is SeasonStep.final:
-        from arena.ladder.final import play_final
-
         final = play_final(context, settings)
-        published = current_season(context).final == final.id  # Until then, its skills are nobody's rating.
-        print_standing(
-            final.ratings, form, f"The final, tournament {final.id}", table.left_out(context), rated=published
-        )
-        if not published:
+        title = f"The final, tournament {final.id}"
+        print_standing(final.ratings, form, title, table.left_out(context), rated=final.published)
+        if not final.published:
             note("\nOnly you can see this, until: arena season publish")
         return
-    if step is not None:
-        {"freeze": freeze, "open": reopen, "publish": publish}[step](context)
+    if step is SeasonStep.freeze:
+        freeze(context)
+    if step is SeasonStep.publish and not publish(context):
+        note("Nothing has changed since it was published.")
+    if team is not None:
+        (say if form.for_people else note)(extend(context, team, until))
     now = current_season(context)
     if form is Format.json:
         print_json(asdict(now))
-    elif step or deadline is not None:
+    elif step or deadline is not None or notice is not None:
         say(season_in_words(now))
     else:
         print_standing(table.leaderboard(context), form, season_in_words(now), table.left_out(context))
+    for sentence in reminders(context) if team is None else ():
+        note(sentence)
 
 
 @command(LADDER)

@@ -7,6 +7,7 @@ from arena.cli.output.tables import BOT, Column, Format, print_sentence, print_t
 from arena.ladder.season import SeasonState
 from arena.ladder.uploads import UploadStatus
 from arena.text import one_line, plural
+from arena.times import show_time
 
 if TYPE_CHECKING:
     from arena.ladder.games import TeamGame
@@ -16,12 +17,15 @@ if TYPE_CHECKING:
 
 
 def season_in_words(season: "Season") -> str:
-    return {
-        SeasonState.OPEN: f"The season is open{f' until {season.deadline}' if season.deadline else ''}.",
+    until = f" until {show_time(season.deadline)}" if season.deadline else ""
+    amended = f" It was amended {show_time(season.amended)}." if season.amended else ""
+    state = {
+        SeasonState.OPEN: f"The season is open{until}.",
         SeasonState.FROZEN: "The season is frozen: it takes no uploads.",
         SeasonState.FINAL: "The season is frozen, and its final is not published yet.",
-        SeasonState.PUBLISHED: "The season's final is published.",
+        SeasonState.PUBLISHED: f"The season's final is published.{amended}",
     }[season.state]
+    return f"{state} Notice: {one_line(season.notice, 2000)}" if season.notice else state
 
 
 def print_standing(

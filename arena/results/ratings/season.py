@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from arena.results.official import Final, final_board, published_final
 from arena.results.ratings.fit import fit
 from arena.results.ratings.skill import rating_of
-from arena.results.scoreboard import scoreboard
 from arena.store import rounds, season, tournaments, versions
 from arena.store.database import Store
 from arena.store.rounds import Meeting
@@ -54,14 +54,15 @@ def season_table(store: Store) -> list[SeasonRow]:
     """Best first. It is the final's once that is published, and until then the live one."""
     if (kept := season.kept_table(store)) is not None:
         return kept
-    if final := season.published_final(store):
+    if final := published_final(store):
         return final_table(store, final)
     return _live_table(store, read_lineup(store))
 
 
 def keep_table(store: Store, lineup: Lineup) -> None:
     """Work the table out and store it, so that showing it costs nothing."""
-    final = season.published_final(store)
+    with store.reading():
+        final, publication = published_final(store), season.published(store)
     rows = final_table(store, final) if final else _live_table(store, lineup)
     known = versions.by_id(store, [row.version for row in rows])
     places = []
@@ -70,7 +71,7 @@ def keep_table(store: Store, lineup: Lineup) -> None:
         if version.team:
             places.append((version.team, row.rank, rating_of(row.mu, row.sigma), version.number))
     with store.writing():
-        season.keep_table(store, rows, final, lineup.after)
+        season.keep_table(store, rows, publication.id if publication else None, lineup.after)
         season.note_ranks(store, places)
 
 
@@ -92,9 +93,9 @@ def _live_table(store: Store, lineup: Lineup) -> list[SeasonRow]:
     return rows
 
 
-def final_table(store: Store, final: int) -> list[SeasonRow]:
+def final_table(store: Store, final: Final) -> list[SeasonRow]:
     """The final's scoreboard, which ranks by games won, with skills fitted to its games alone."""
-    board = scoreboard(store, [tournaments.get(store, final)])
+    board = final_board(store, final)
     scores = {
         (row.version.id, other.version.id): cell.tally.score
         for row in board.rows

@@ -61,7 +61,7 @@ def rows(site: Site, pool: int, only: Collection[int] | None = None) -> list[Lea
     entries = leaderboard(site.store, pool, only=only, until=site.rated_until)
     ranks = [entry.rank for entry in entries]
     if site.anonymize:  # Ties come in the order of the real names, which would give those away.
-        by_wins = pool == site.season_rule_set and season.published_final(site.store) is not None
+        by_wins = pool == site.season_rule_set and season.published(site.store) is not None
 
         def by_alias(entry: RatedBot) -> tuple[object, ...]:
             figure = entry.totals.win_rate if by_wins else entry.rating

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 
 from arena.context import Context
+from arena.results.official import final_board, final_with
 from arena.results.ratings.season import season_rule_set
 from arena.results.scoreboard import Scoreboard, counted_together, scoreboard
 from arena.results.visibility import Viewer
@@ -65,13 +66,19 @@ class Site:
         return replace(tournament, name=None, void=void, rules=rules)
 
     def counted_with(self, tournament: Tournament) -> list[Tournament]:
-        """The tournaments of its table: a round robin and its gauntlets, or else itself alone."""
+        """The tournaments of its table: a final's runs, a round robin and its gauntlets, or else itself alone."""
+        if final := final_with(self.store, tournament):
+            return self.shown(tournaments.get(self.store, number) for number in final.runs)
         return self.shown(counted_together(self.store, tournament.id))
 
     def table(self, tournament: Tournament) -> Scoreboard:
         chosen = self.counted_with(tournament)
         if chosen[0].id not in self._tables:
-            table = scoreboard(self.store, chosen)
+            final = final_with(self.store, tournament)
+            if final and len(chosen) == len(final.runs):
+                table = final_board(self.store, final)
+            else:
+                table = scoreboard(self.store, chosen)
             self._tables[chosen[0].id] = replace(table, tournaments=tuple(chosen), void=tuple(self.shown(table.void)))
         return self._tables[chosen[0].id]
 

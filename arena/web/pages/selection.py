@@ -62,7 +62,8 @@ def meetings(site: Site, version: int, tournament: Tournament) -> list[SideGames
 
 def _played_in(site: Site, version: int, scope: Scope, before: int | None, most: int) -> list[int]:
     rated, withheld = scope.kind == "rated", site.viewer.withheld
-    end = site.rated_until if rated else site.tournament_count + 1
+    folded = rated and scope.number != site.season_rule_set
+    end = site.rated_until if folded else site.tournament_count + 1
     found = browse.played_in(site.store, version, scope.number, rated, min(end, before or end), most + len(withheld))
     return [number for number in found if number not in withheld][:most]
 
