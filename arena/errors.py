@@ -1,6 +1,10 @@
 """Errors that reach the user as one message, without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_FOR_A_MEMBER = ContextVar("for_a_member", default=False)
 
 
 class ArenaError(Exception):
@@ -61,6 +65,21 @@ class StoppedError(ArenaError):
     """The caller asked for a stop. A run that had begun can be resumed."""
 
     exit_code = 130
+
+
+@contextmanager
+def advising_a_member() -> Iterator[None]:
+    """Messages made inside are for someone who uploaded a bot, and who can run and install nothing on this machine."""
+    before = _FOR_A_MEMBER.set(True)
+    try:
+        yield
+    finally:
+        _FOR_A_MEMBER.reset(before)
+
+
+def advice(here: str, *, to_a_member: str) -> str:
+    """The cure that the reader can carry out."""
+    return to_a_member if _FOR_A_MEMBER.get() else here
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

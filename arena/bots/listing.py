@@ -7,10 +7,11 @@ from pathlib import Path
 
 from arena.bots import registry
 from arena.bots.resolve import resolve
+from arena.bots.runtime import game_log
 from arena.bots.runtime.temporary import temporary_folder
 from arena.context import Context
 from arena.errors import InputError
-from arena.store import audit, participation, tournaments, versions
+from arena.store import audit, games, participation, tournaments, versions
 from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.tournaments import Named
@@ -44,8 +45,7 @@ class BotRow:
 @dataclass(frozen=True)
 class BotLog:
     heading: str
-    path: Path
-    """It may not exist, if the bot printed nothing."""
+    text: str
     attached: bool
 
 
@@ -120,10 +120,31 @@ def logs(context: Context, text: str, tournament: Named = None) -> list[BotLog]:
     return [
         BotLog(
             f"{version.label} ({version.digest[:12] or 'attached'}) in {where.title}",
-            store.home.log(where.id, version.id),
+            game_log.whole_log(store.home.log(where.id, version.id)),
             not version.digest,
         )
         for where in chosen
         for version in entered
         if where.id in entered[version]
+    ]
+
+
+def logs_of_game(context: Context, text: str | None, number: int) -> list[BotLog]:
+    """What a bot printed in one game, or with no `text` what each of the two did."""
+    with context.store() as store:
+        game = games.get(store, number)
+        played = [versions.get(store, bot) for bot in dict.fromkeys(game.bots)]
+        meant = played if text is None else resolve(store, text).stored_versions()
+    if not any(version in meant for version in played):
+        who = " and ".join(version.title for version in played)
+        raise InputError(f"{text} did not play in game {number}, which was between {who}.")
+    place = game.record.pairing, game.record.pair, game.record.leg
+    return [
+        BotLog(
+            f"{version.title} in game {number}",
+            game_log.of_game(context.home.log(game.tournament, version.id), place).text,
+            not version.digest,
+        )
+        for version in played
+        if version in meant
     ]

@@ -4,12 +4,12 @@ import csv
 import json
 import os
 import shlex
-import shutil
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.bots.runtime.game_log import whole_log
 from arena.context import Context
 from arena.course.feedback import Feedback, Results, ShownFault
 from arena.course.team_folders import GRADEBOOK, folder_names, new_folder
@@ -66,7 +66,7 @@ def _write_team(home: Home, folder: Path, team: Feedback, results: Results, writ
     pages = write_replays(home, folder / "replays", list(team.losses), viewer) if team.losses else {}
     for name, path in team.logs.items():
         (folder / "logs").mkdir(exist_ok=True)
-        shutil.copyfile(path, folder / "logs" / name)
+        (folder / "logs" / name).write_text(whole_log(path), encoding="utf-8")
     if team.faults:
         (folder / _FAULTS_FILE).write_text("".join(f"{json.dumps(fault.exported)}\n" for fault in team.faults))
     sections = {

@@ -5,7 +5,7 @@ import json
 import os
 import re
 import tarfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from pathlib import Path
@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 
 import httpx
 import msgspec
+from socksio import SOCKSError
 
 from arena.bots.intake import stage
 from arena.context import Context
@@ -24,10 +25,12 @@ from arena.files import replacing
 from arena.home import expanded
 from arena.ladder.challenges import Challenge
 from arena.ladder.challenges import ChallengeStatus as ChallengeStatus
-from arena.ladder.games import FetchedGame, TeamGame
+from arena.ladder.connection import client_for, is_local
+from arena.ladder.games import FetchedGame, GameLog, TeamGame
 from arena.ladder.members import Joined
 from arena.ladder.season import Season
 from arena.ladder.team import TeamStatus, TeamVersion
+from arena.ladder.terms import format_size
 from arena.ladder.uploads import Upload, too_large
 from arena.results.replays.exported import viewed_export
 from arena.results.replays.finding import ViewedGame
@@ -37,7 +40,8 @@ from arena.text import one_line, plural
 _T = TypeVar("_T")
 _POLL_SECONDS = 0.5
 _PATIENCE = 120  # Seconds for which a server that is being waited on may be away, as in a restart.
-_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
+_CHUNK = 32 * 1024  # Each has the whole timeout, so a slow line takes as long as it needs.
+_PROGRESS_SECONDS = 1.0
 
 
 class UnreachableError(ArenaError):
@@ -61,7 +65,7 @@ def _membership_file(context: Context) -> Path:
 def join(context: Context, url: str, code: str, name: str) -> "Remote":
     """Trade the code for a token, and keep that for the other commands."""
     url, path = _address(url), _membership_file(context)
-    if url.startswith("http:") and not _is_local(url):
+    if url.startswith("http:") and not is_local(url):
         context.warn("This address has no TLS, so anyone on the network between could read your code and token.")
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with replacing(path) as draft:
@@ -79,7 +83,7 @@ def _address(text: str) -> str:
         if "://" in text:
             parts = urlsplit(text)
         else:
-            scheme = "http" if _is_local(f"//{text}") else "https"
+            scheme = "http" if is_local(f"//{text}") else "https"
             parts = urlsplit(f"{scheme}://{text}")
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and text.isprintable():
             prefix = re.sub(r"(/api/v1|/join)?/*$", "", parts.path, count=1)
@@ -89,18 +93,15 @@ def _address(text: str) -> str:
     raise InputError(f"'{one_line(text, 100)}' is not a ladder's address. Write: arena join https://HOST CODE")
 
 
-def _is_local(url: str) -> bool:
-    return bool(_LOOPBACK.fullmatch(urlsplit(url).hostname or ""))
-
-
 def joined(context: Context) -> "Remote":
     path = _membership_file(context)
     try:
-        return Remote(context, msgspec.json.decode(path.read_bytes(), type=Membership))
+        membership = msgspec.json.decode(path.read_bytes(), type=Membership)
     except FileNotFoundError:
         raise InputError("You have not joined a ladder. With the organiser's code: arena join URL CODE") from None
     except msgspec.DecodeError:
         raise InputError(f"{path} is damaged. Join again: arena join URL CODE") from None
+    return Remote(context, membership)
 
 
 class Remote:
@@ -109,11 +110,7 @@ class Remote:
     def __init__(self, context: Context, membership: Membership) -> None:
         self.url, self.team = membership.url, membership.team
         self._context = context
-        self._http = httpx.Client(
-            headers={"Authorization": f"Bearer {membership.token}"} if membership.token else {},
-            timeout=60,
-            transport=httpx.HTTPTransport() if _is_local(self.url) else None,  # Or a proxy would capture loopback.
-        )
+        self._http = client_for(self.url, membership.token)
 
     def call(self, kind: type[_T], method: str, path: str, **request: Any) -> _T:
         try:
@@ -126,7 +123,7 @@ class Remote:
     def _send(self, method: str, path: str, **request: Any) -> httpx.Response:
         try:
             response = self._http.request(method, f"{self.url}/api/v1/{path}", **request)
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, SOCKSError) as error:
             raise UnreachableError(f"Cannot reach {self.url}: {error}. Check the address, or try later.") from None
         if response.is_success:
             return response
@@ -150,8 +147,8 @@ class Remote:
     def activate(self, version: int) -> TeamVersion:
         return self.call(TeamVersion, "PUT", "team/active", json={"version": version})
 
-    def games(self, result: str | None) -> list[TeamGame]:
-        return self.call(list[TeamGame], "GET", "games", params={"result": result} if result else {})
+    def games(self, result: str | None, page: int = 1) -> list[TeamGame]:
+        return self.call(list[TeamGame], "GET", "games", params={"result": result or "", "page": page})
 
     def game(self, number: int) -> FetchedGame:
         return self.call(FetchedGame, "GET", f"games/{number}")
@@ -164,7 +161,10 @@ class Remote:
         except (ValueError, LookupError, TypeError) as error:
             raise ArenaError(f"The ladder's record of game {fetched.game.id} cannot be replayed: {error}") from None
 
-    def game_log(self, number: int) -> str:
+    def game_log(self, number: int) -> GameLog:
+        return self.call(GameLog, "GET", f"games/{number}/printed")
+
+    def run_log(self, number: int) -> str:
         return self._send("GET", f"games/{number}/log").text
 
     def push(self, path: str, *, wait: bool = True) -> Upload:
@@ -172,7 +172,10 @@ class Remote:
         archive, limit = _packed(path), self.season().quotas.upload_size
         if len(archive) > limit:
             raise InputError(str(too_large(limit)))
-        sent = self.call(Upload, "POST", "submissions", content=archive, params={"filename": "upload.tar.gz"})
+        name, size = f"{expanded(path).resolve().name}.tar.gz", {"Content-Length": str(len(archive))}
+        sent = self.call(
+            Upload, "POST", "submissions", content=self._chunks(archive), headers=size, params={"filename": name}
+        )
         self._context.note(f"Submission {sent.id} was received at {sent.received}.")
         if sent.summary and sent.exit_code is None:
             self._context.note(sent.summary)
@@ -192,6 +195,16 @@ class Remote:
             return None if now.exit_code is None else now
 
         return self._wait(look) if wait else sent
+
+    def _chunks(self, archive: bytes) -> Iterator[bytes]:
+        told_at = began = monotonic()
+        for start in range(0, len(archive), _CHUNK):
+            if self._context.stop.is_set():
+                raise StoppedError("Interrupted. The ladder did not receive it.")
+            if monotonic() - told_at > max(_PROGRESS_SECONDS, (told_at - began) / 5):
+                told_at = monotonic()
+                self._context.note(f"Sent {format_size(start)} of {format_size(len(archive))}...")
+            yield archive[start : start + _CHUNK]
 
     def challenge(self, team: str, *, wait: bool = True) -> Challenge:
         made = self.call(Challenge, "POST", "challenges", json={"team": team})

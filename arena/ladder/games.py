@@ -1,16 +1,18 @@
 """A team's own games: listing them, and handing one over to be replayed elsewhere."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
+from arena.bots.runtime.game_log import GameLog as GameLog
+from arena.bots.runtime.game_log import of_game, whole_log
 from arena.context import Context
 from arena.ladder.refusals import NotFoundError, RefusedError
 from arena.ladder.terms import public_limits
-from arena.ladder.uploads import log_text
 from arena.referee.conditions import Conditions
 from arena.results.export.games import ExportedGame, export_games
 from arena.results.losses import fault_in, result_of
 from arena.results.visibility import FAULT_WORDS, Viewer, ladder_viewer
-from arena.store import browse, tallies, tournaments, versions
+from arena.store import browse, games, rounds, tallies, tournaments, versions
 from arena.store.access import Member
 from arena.store.browse import Result
 from arena.store.database import LARGEST_ID, Store
@@ -31,6 +33,8 @@ class TeamGame:
     score: int
     opponent_score: int
     fault: str | None
+    purpose: str = ""
+    """`round`, `challenge` or `final`. Only a round counts for the rating."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,9 @@ class FetchedGame:
     limits: Conditions
 
 
-def games_in(store: Store, team: int, result: Result | None, most: int, only: int | None = None) -> list[TeamGame]:
+def games_in(
+    store: Store, team: int, result: Result | None, most: int, only: int | None = None, skip: int = 0
+) -> list[TeamGame]:
     """The games that its members may open, newest pairing first. With `only`, those of that tournament."""
     viewer = ladder_viewer(store, team)
     rows: list[TeamGame] = []
@@ -51,8 +57,12 @@ def games_in(store: Store, team: int, result: Result | None, most: int, only: in
         tournament = tournaments.get(store, side.tournament)
         if not viewer.sees_cards(tournament):
             continue
+        if skip >= browse.count(side, result):
+            skip -= browse.count(side, result)
+            continue
+        ladder_run = rounds.get(store, tournament.id)
         own, opponent = versions.get(store, side.bot), versions.get(store, side.opponent)
-        for game in browse.games_with(store, side, result, 0, most - len(rows)):
+        for game in browse.games_with(store, side, result, skip, skip + most - len(rows)):
             record = game.record
             seat = side.side ^ record.leg
             rows.append(
@@ -65,20 +75,26 @@ def games_in(store: Store, team: int, result: Result | None, most: int, only: in
                     score=record.totals[seat],
                     opponent_score=record.totals[1 - seat],
                     fault=fault_in(game, seat, tournament, viewer),
+                    purpose=ladder_run.purpose if ladder_run else tournament.kind,
                 )
             )
+        skip = 0
         if len(rows) == most:
             break
     return rows
 
 
-def team_games(context: Context, member: Member, result: str | None, tournament: int | None = None) -> list[TeamGame]:
-    """The newest, of all or of one tournament. Those `lost` include those `forfeited`."""
+def team_games(
+    context: Context, member: Member, result: str | None, tournament: int | None = None, page: int = 1
+) -> list[TeamGame]:
+    """A page of them, newest first, of all or of one tournament. Those `lost` include those `forfeited`."""
     if result and result not in RESULTS:
         raise RefusedError(f"A result is one of {', '.join(RESULTS)}.")
     only = min(tournament, LARGEST_ID) if tournament else None
     with context.store() as store, store.reading():
-        return games_in(store, member.team, Result(result) if result else None, MOST_LISTED, only)
+        return games_in(
+            store, member.team, Result(result) if result else None, MOST_LISTED, only, MOST_LISTED * max(0, page - 1)
+        )
 
 
 def _own_game(store: Store, viewer: Viewer, number: int) -> tuple[StoredGame, Tournament, int]:
@@ -98,16 +114,33 @@ def fetch_game(context: Context, member: Member, number: int) -> FetchedGame:
         game, tournament, _ = _own_game(store, viewer, number)
         if tournament.pruned:
             raise NotFoundError(f"The moves of game {number} were deleted to free the disk. Choose a newer game.")
-        (line,) = export_games(store, tournament, withheld=False, game_id=number)
+        return FetchedGame(shown_game(store, viewer, game.id), public_limits(tournament.conditions))
+
+
+def shown_game(store: Store, viewer: Viewer, number: int) -> ExportedGame:
+    """A game whose cards `viewer` may see, as it is exported, without the wording of another team's fault."""
+    game = games.get(store, number)
+    tournament = tournaments.get(store, game.tournament)
+    (line,) = export_games(store, tournament, withheld=False, game_id=number)
     exported = ExportedGame(**line)
     loser = game.bots[0 if game.record.winner == 1 else 1]
     if exported.reason and not viewer.sees_private(tournament, loser):
-        exported = replace(exported, reason=FAULT_WORDS[exported.ending])
-    return FetchedGame(exported, public_limits(tournament.conditions))
+        return replace(exported, reason=FAULT_WORDS[exported.ending])
+    return exported
 
 
-def game_log(context: Context, member: Member, number: int) -> str:
-    """What the team's bot printed in the tournament that this game was part of."""
+def game_log(context: Context, member: Member, number: int) -> GameLog:
+    """What the team's bot printed in this game."""
+    game, path = _log_file(context, member, number)
+    return of_game(path, (game.record.pairing, game.record.pair, game.record.leg))
+
+
+def run_log(context: Context, member: Member, number: int) -> str:
+    """All that the team's bot printed in the run that this game was part of."""
+    return whole_log(_log_file(context, member, number)[1])
+
+
+def _log_file(context: Context, member: Member, number: int) -> tuple[StoredGame, Path]:
     with context.store() as store:
-        _, tournament, version = _own_game(store, ladder_viewer(store, member.team), number)
-    return log_text(context.home.log(tournament.id, version))
+        game, tournament, version = _own_game(store, ladder_viewer(store, member.team), number)
+    return game, context.home.log(tournament.id, version)

@@ -1,12 +1,7 @@
-"""What anyone may see beside the table: the queue, each team's season, and the starter kits."""
+"""What anyone may see beside the table: the queue, and each team's season."""
 
-import shutil
 from dataclasses import dataclass
-from pathlib import Path
 
-from arena.bots import kits
-from arena.bots.kits import LANGUAGES as LANGUAGES
-from arena.bots.runtime.temporary import temporary_folder
 from arena.context import Context
 from arena.ladder.refusals import NotFoundError
 from arena.ladder.table import table_in
@@ -88,12 +83,3 @@ def team_season(context: Context, number: int) -> TeamSeason:
         own = [PublicVersion(v.id, v.number, v.created_at, not v.replaced) for v in versions.of_team(store, team.id)]
         standing = next((row for row in table if row.team == team.name), None)
         return TeamSeason(team.name, standing, len(table), season.ranks(store, team.id), own[::-1])
-
-
-def kit_archive(language: str) -> bytes:
-    """A zip of the folder that `arena new mybot` would make."""
-    if language not in LANGUAGES:
-        raise NotFoundError(f"The starter kits are: {', '.join(LANGUAGES)}.")
-    with temporary_folder() as folder:
-        kits.create(kits.kit(language), Path(folder, "mybot"))
-        return Path(shutil.make_archive(f"{folder}/kit", "zip", folder, "mybot")).read_bytes()

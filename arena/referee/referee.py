@@ -34,7 +34,8 @@ class Referee:
         self._report = report
         self._players = list(dict.fromkeys(player for one in self._series for player in one.players))
         self._tables: dict[Table, tuple[Player, Player]] = {}
-        self._opened = 0
+        self.places: list[tuple[int, int, int]] = []
+        """The pairing, pair and leg of the game at each table, from table 1."""
 
     async def play(self, budget: float = inf) -> None:
         """After `budget` seconds no new game is begun, and the rest are left unplayed."""
@@ -74,8 +75,8 @@ class Referee:
                 continue
             else:
                 blocked = 0
-                self._opened += 1
-                table = Table(self._opened, self._rules, scheduled, (players[0].seat, players[1].seat))
+                self.places.append(scheduled[:3])
+                table = Table(len(self.places), self._rules, scheduled, (players[0].seat, players[1].seat))
                 self._tables[table] = players
                 for player in players:
                     player.open_tables += 1

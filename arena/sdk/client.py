@@ -13,6 +13,7 @@ from arena.protocol.codec import METHOD, SERVICE, rules_from
 from arena.protocol.packed import response_reader
 from arena.protocol.v1 import referee_pb2 as pb
 from arena.sdk.bot import Bot
+from arena.sdk.output import mark_printing
 from arena.sdk.tables import Tables
 
 Send = Callable[[pb.PlayRequest | bytes], None]
@@ -25,6 +26,7 @@ def run(bot: Callable[[], Bot], *, tables: int = 128) -> None:
         sys.exit(f"Pass the class itself, as in run({type(bot).__name__}): each game needs an object of its own.")
     if not callable(bot):
         sys.exit(f"Pass run a class that derives from Bot, as in run(MyBot), not {bot!r:.60}.")
+    mark_printing()
     gc.freeze()  # What is loaded by now need not be searched for garbage, in play or at exit.
     with connect(tables, read=response_reader()) as (responses, send):
         play(bot, responses, send)

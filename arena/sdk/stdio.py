@@ -4,6 +4,7 @@ Every fault must belong to a known game. So the program is asked one decision at
 tables: then it is sent many lines ahead. docs/authors/stdio.md is the guide.
 """
 
+import codecs
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
@@ -13,6 +14,7 @@ from time import monotonic
 
 from arena.protocol.packed import response_reader
 from arena.protocol.v1 import referee_pb2 as pb
+from arena.sdk import output
 from arena.sdk import stdio_lines as lines
 from arena.sdk.client import Send, connect
 from arena.sdk.stdio_lines import BadLineError
@@ -39,7 +41,10 @@ class Bridge:
 
     def __init__(self, command: Sequence[str]) -> None:
         self._command = command
-        self._program = Program(command)
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._on_stderr = self._print if output.wanted() else None
+        self._prints = False  # Whether it has printed during a decision.
+        self._program = Program(command, self._on_stderr)
         self._hand_ends: defaultdict[int, list[pb.HandEnd]] = defaultdict(list)
         self._lines: deque[bytes] = deque()  # One for each open prompt.
         self._written = 0  # How many of those the program has been sent.
@@ -99,7 +104,12 @@ class Bridge:
             answer.prompt_id = prompt.id
             self._answers.append(answer)
             self._flush_if_due()
+        output.IN_HAND[0] = None
         self._flush()
+
+    def _print(self, printed: bytes) -> None:
+        self._prints |= self._started and bool(self._lines)
+        sys.stderr.write(self._decoder.decode(printed))
 
     def _answer(self, prompt: pb.Prompt) -> pb.Answer:
         if len(self._faults) >= _HOPELESS and not self._has_answered:
@@ -110,7 +120,9 @@ class Bridge:
         if self._written:
             self._program.let_gather(self._written * _GATHER)
         else:
-            batch = list(islice(self._lines, _AHEAD if self._names_tables else 1))
+            # What it prints can be told to belong to a decision only while it has no other.
+            batch = list(islice(self._lines, _AHEAD if self._names_tables and not self._prints else 1))
+            output.IN_HAND[0] = prompt if len(batch) == 1 else None
             self._program.write(b"".join(batch))
             self._written = len(batch)
         self._written -= 1
@@ -122,6 +134,7 @@ class Bridge:
             self._has_answered |= self._in_step
             self._in_step &= lines.is_listed(answer, prompt)  # It may have been meant for another decision.
         except BadLineError as error:
+            output.IN_HAND[0] = prompt
             _log(f"resigning the game at table {prompt.table}: {error}")
             self._faults = [*self._faults[-_HOPELESS:], str(error)]
             self._in_step = False
@@ -182,8 +195,9 @@ class Bridge:
     def _restart(self) -> None:
         """Start-up goes on the clock of the game at fault, as far as the move time allows."""
         self._flush()
-        program, self._program = self._program, Program(self._command)
+        program, self._program = self._program, Program(self._command, self._on_stderr)
         program.stop()
+        output.IN_HAND[0] = None
         self._started, self._in_step = False, True
         self._written, self._names_tables = 0, False
         self.await_start(self._since + self._move_time / 2)
@@ -206,6 +220,7 @@ def main(command: Sequence[str]) -> int:
     if not command or command[0].startswith("-"):
         _log('name the program to play, as in: run = "python -m arena.sdk.stdio perl bot.pl"')
         return 2
+    output.mark_printing()
     try:
         with Bridge(command) as bridge:
             bridge.await_start()  # The clocks start at hello.

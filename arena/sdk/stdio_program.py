@@ -10,7 +10,7 @@ import select
 import subprocess
 import sys
 import termios
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from time import sleep
 
@@ -26,9 +26,13 @@ class ProgramEndedError(Exception):
 
 
 class Program:
-    """One run of the command. Nothing here blocks for longer than it is told to."""
+    """One run of the command. Nothing here blocks for longer than it is told to.
 
-    def __init__(self, command: Sequence[str]) -> None:
+    Its stderr goes to `on_stderr` if that is given, and otherwise straight to ours.
+    """
+
+    def __init__(self, command: Sequence[str], on_stderr: Callable[[bytes], None] | None = None) -> None:
+        self._on_stderr = on_stderr
         self.output = bytearray()
         """What it has printed and nobody has taken."""
         self.cued = False
@@ -36,13 +40,19 @@ class Program:
         # We keep the reading end too: it is the one that every system will say the unread bytes of.
         self._their_input, self._input = os.pipe()
         try:
-            self._process = subprocess.Popen(command, stdin=self._their_input, stdout=subprocess.PIPE, bufsize=0)
+            stderr = subprocess.PIPE if on_stderr else None
+            self._process = subprocess.Popen(
+                command, stdin=self._their_input, stdout=subprocess.PIPE, stderr=stderr, bufsize=0
+            )
         except OSError as error:
             missing = isinstance(error, FileNotFoundError)
             how = f"cannot be started ({error.strerror}): install it, or correct `run` in bot.toml"
             raise ProgramEndedError(how, 127 if missing else 126) from None
         assert self._process.stdout is not None
         self._stdout = self._process.stdout
+        self._stderr = [self._process.stderr] if self._process.stderr else []
+        for stream in self._stderr:
+            os.set_blocking(stream.fileno(), False)
         self._unsent = b""
         self._closing = False
         os.set_blocking(self._input, False)
@@ -69,10 +79,13 @@ class Program:
 
     def wait(self, seconds: float) -> None:
         """Wait up to that long for more output. Raises ProgramEndedError if none can come."""
-        readable, writable, _ = select.select([self._stdout], [self._input] if self._unsent else [], [], seconds)
+        to_write = [self._input] if self._unsent else []
+        readable, writable, _ = select.select([self._stdout, *self._stderr], to_write, [], seconds)
         if writable:
             self._push()
-        if readable:
+        if any(stream in readable for stream in self._stderr):  # First, since it was printed before the answer.
+            self._pass_on_stderr()
+        if self._stdout in readable:
             data = self._stdout.read(LONGEST_LINE)
             if not data:
                 raise self._ended()
@@ -108,6 +121,17 @@ class Program:
         self.close_input()
         os.close(self._their_input)
         self._stdout.close()
+        self._pass_on_stderr()
+        for stream in self._stderr:
+            stream.close()
+
+    def _pass_on_stderr(self) -> None:
+        if self._on_stderr and self._stderr:
+            printed = self._stderr[0].read(LONGEST_LINE)
+            if printed:
+                self._on_stderr(printed)
+            elif printed is not None:  # It has closed it.
+                self._stderr.pop().close()
 
     def _push(self) -> None:
         if self._unsent:
@@ -122,6 +146,7 @@ class Program:
             status = self._process.wait(0.2)
         except subprocess.TimeoutExpired:
             return ProgramEndedError("closed its stdout, which is where its answers must go", 1)
+        self._pass_on_stderr()
         if status < 0:
             return ProgramEndedError(f"was killed by signal {-status}", 128 - status)
         hint = "" if status else ": it must go on reading lines until its stdin ends"

@@ -11,6 +11,7 @@ from arena.rules.presets import Rules
 from arena.sdk.bot import Bot
 from arena.sdk.moves import Move
 from arena.sdk.notices import game_end_from, hand_end_from
+from arena.sdk.output import IN_HAND
 from arena.sdk.view import View
 
 FLUSH_SECONDS = 0.05  # A wait is split among the moves of a reply, so a slow game must not share one with many.
@@ -39,6 +40,7 @@ class Tables:
             if monotonic() >= due:
                 yield wire.reply(answers)
                 answers, due = [], monotonic() + FLUSH_SECONDS
+        IN_HAND[0] = None
         if answers:
             yield wire.reply(answers)
 
@@ -49,7 +51,7 @@ class Tables:
         return bot
 
     def _answer(self, prompt: pb.Prompt) -> bytes:
-        table = prompt.table
+        table, IN_HAND[0] = prompt.table, prompt
         if table not in self._failures:
             view = View(prompt, self._rules)
             try:
@@ -67,6 +69,7 @@ class Tables:
     def _notify(self, table: int, method: str, decode: Callable[[Any], object], notice: object) -> None:
         if table in self._failures:
             return
+        IN_HAND[0] = notice
         try:
             bot = self._bot(table)
             if getattr(type(bot), method) is not getattr(Bot, method):  # Decode only for a bot that listens.

@@ -1,5 +1,6 @@
 """The site as static files."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from shutil import copyfile
 
 from arena.context import Context
 from arena.home import Home
+from arena.ladder.games import shown_game
 from arena.results.visibility import Viewer
 from arena.web import links
 from arena.web.folder import replacing_export
@@ -27,7 +29,11 @@ def export(home: Home, folder: Path, *, replays: int, anonymize: bool = False) -
 def write_replays(home: Home, folder: Path, games: Sequence[int], viewer: Viewer) -> dict[int, Path]:
     """Write these games, and nothing that `viewer` may not see, as pages that open from disk. Returns their files."""
     with open_site(Context(home), viewer) as site:
-        _write(folder, site, {links.game(number): partial(replay.page, site, number) for number in games})
+        pages = {links.game(number): partial(replay.page, site, number, replay.Place.REPORT) for number in games}
+        _write(folder, site, pages)
+        for number in games:  # For the command that each page offers.
+            line = json.dumps(vars(shown_game(site.store, viewer, number)))
+            (folder / f"{links.game(number)}.jsonl").write_text(f"{line}\n")
     return {number: folder / links.file_of(links.game(number)) for number in games}
 
 
@@ -57,5 +63,5 @@ def _pages(site: Site, edition: Edition) -> dict[str, Callable[[], object]]:
     for shown, scope in edition.bots:
         pages[links.bot(shown, scope)] = partial(bot.page, site, shown.slug, scope, bot.GameFilter(), replays=replays)
     for number in edition.replayed:
-        pages[links.game(number)] = partial(replay.page, site, number)
+        pages[links.game(number)] = partial(replay.page, site, number, replay.Place.EXPORT)
     return pages

@@ -114,9 +114,14 @@ def _log_request(response: Response) -> Response:
     return response
 
 
+def _visitors_address() -> str:
+    """A proxy that listens on IPv6 writes 1.2.3.4 as ::ffff:1.2.3.4, which is the same visitor."""
+    return get_remote_address().lower().removeprefix("::ffff:")
+
+
 def _limit_guesses(app: Flask, most: int) -> None:
     """Only wrong codes count, so that a class behind one address can all join at once."""
-    limiter = app.extensions["guesses"] = Limiter(get_remote_address, app=app, storage_uri="memory://")
+    limiter = app.extensions["guesses"] = Limiter(_visitors_address, app=app, storage_uri="memory://")
     limit = limiter.shared_limit(f"{most}/minute", "guesses", deduct_when=lambda response: response.status_code == 401)
     for name in _JOIN_ROUTES:
         app.view_functions[name] = limit(app.view_functions[name])  # type: ignore[assignment]

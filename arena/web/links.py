@@ -12,6 +12,7 @@ TOURNAMENTS = "tournaments"
 # Only a ladder has these.
 QUEUE = "queue"
 CONTEST = "contest"
+CONTEST_FILE = "contest.toml"
 JOIN = "join"
 MY_TEAM = "team"
 UPLOADS = "team/submissions"

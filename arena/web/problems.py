@@ -19,6 +19,10 @@ from arena.web.render import ProblemPage
 
 _log = logging.getLogger(__name__)
 _TITLES = {404: "Not found", 500: "Something went wrong", 503: "Out of order"}
+_ACCESS_ENDED = (
+    "Your access from this browser has ended: a teammate or the organiser revoked it, or the class list changed."
+    " Nothing that you sent since was taken. Join again with your code, or ask the organiser for a new one."
+)
 _MESSAGES = {404: "There is no page at this address.", 500: "The server has failed. Its log says how."}
 
 
@@ -53,7 +57,7 @@ def _missing(error: NoSuchPageError) -> Response:
 
 def _refused(error: RefusedError) -> Response:
     if isinstance(error, NotMemberError) and not visit.is_api(request.path):
-        return visit.show(JoinPage(), error.status)
+        return visit.show(JoinPage(_ACCESS_ENDED if visit.COOKIE in request.cookies else None), error.status)
     response = _problem(error.status, str(error))
     if isinstance(error, NotMemberError):
         response.headers["WWW-Authenticate"] = "Bearer"

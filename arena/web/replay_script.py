@@ -10,10 +10,11 @@ from arena.web.pages.replay import ReplayPage
 _LONGEST, _KEPT = 40, 14
 
 
-def script_data(page: ReplayPage, anonymous: bool) -> dict[str, Any]:
+def script_data(page: ReplayPage) -> dict[str, Any]:
     forfeit = page.story.forfeit
     return {
-        "game": None if anonymous else page.number,
+        "command": page.command,
+        "printed": [{"seat": seat, **vars(line)} for seat, lines in page.printed.items() for line in lines],
         "names": page.names,
         "short": short_names(page.names),
         "forfeit": forfeit

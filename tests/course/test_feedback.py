@@ -1,6 +1,7 @@
 """A small class with real bots: what `submit` says of it, whom `similar` lists, and what each team is handed."""
 
 import csv
+import re
 import shlex
 
 import pytest
@@ -60,7 +61,10 @@ def test_a_team_is_handed_only_its_own_and_can_meet_its_fault_again(course, tmp_
         "private_to_cy": "../Jacks",
     }.items():
         assert [one for one in held if words in held[one]] == [team]
-    assert list((folders["Aces"] / "replays").rglob("*.html"))
+    replay = next((folders["Aces"] / "replays").rglob("*.html")).read_text()
+    offered = shlex.split(re.search(r'"command":"arena (.*?)"', replay)[1])
+    asked = Arena(folders["Aces"])(*offered, "--hand", 1, "--move", 1, "--ask", "simple").stdout
+    assert f"Game {offered[1]}, hand 1, move 1" in asked and "legal" in asked
 
     said = (folders["=Kings"] / "report.txt").read_text().splitlines()
     own, teachers = [shlex.split(line)[1:] for line in said if line.startswith("    arena replay")][:2]

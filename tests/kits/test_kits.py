@@ -87,6 +87,25 @@ TROUBLE = {
         while (std::chrono::steady_clock::now() < end) {}""",
     ),
 }
+# The same for code that prints a line, with the file that it goes in.
+PRINTS = {
+    "python": ("bot.py", TROUBLE["python"][0], '        print("discarding")'),
+    "javascript": ("strategy.js", TROUBLE["javascript"][0], 'console.log("discarding");'),
+    "go": ("strategy.go", TROUBLE["go"][0], 'log.Println("discarding")'),
+    "rust": ("src/strategy.rs", TROUBLE["rust"][0], 'println!("discarding");'),
+    "cpp": ("strategy.h", TROUBLE["cpp"][0], 'std::cout << "discarding" << std::endl;'),
+    "java": ("src/main/java/bot/Strategy.java", r"private Move discard.*", 'System.out.println("discarding");'),
+    "eaai": (
+        "src/main/java/bot/Adapter.java",
+        r"public Move decide\(.*",
+        'if (prompt.getHandCount() == 11) System.out.println("discarding");',
+    ),
+    "stdio": (
+        "bot.pl",
+        r"my \(\$position\) = @_;",
+        """print STDERR $position->{decision} eq 'discard' ? "discarding\\n" : "drawing\\n";""",
+    ),
+}
 
 
 @pytest.fixture(scope="module", params=["rust", *(name for name in kits.LANGUAGES if name != "rust")])
@@ -188,11 +207,19 @@ def test_a_failure_resigns_one_game_and_answers_leave_while_it_thinks(workshop, 
     assert strategy.name in log or workshop.language == "cpp"  # A C++ exception carries no trace.
 
 
-def test_without_the_sandbox_it_builds_and_plays_as_the_python_kit_does(workshop, tmp_path):
+def test_without_the_sandbox_it_plays_as_the_python_kit_does_and_its_log_is_sorted_into_games(workshop, tmp_path):
     folder = workshop.new("unconfined")
-    (folder / "notes.txt").write_text("Other content, so that it is built again.")
+    file, anchor, code = PRINTS[workshop.language]
+    source = re.sub(anchor, lambda found: f"{found[0]}\n{code}\n", (folder / file).read_text(), count=1)
+    (folder / file).write_text(source.replace('import (\n\t"math"', 'import (\n\t"log"\n\t"math"'))
     games = workshop.match(folder, "simple", "--sandbox", "off", games=10)
     assert {game["ending"] for game in games} == {"played"}
+    game = games[-1]  # Its second leg, so the kit has seat 1.
+    rows = workshop.arena.games("--rows", "decisions", "--format", "jsonl", "--tournament", game["tournament"])
+    asked = [row for row in rows if (row["game"], row["seat"], row["decision"]) == (game["id"], 1, "discard")]
+    log = workshop("logs", "--game", game["id"]).stdout
+    printed_at = re.findall(r"--- Hand (\d+), move (\d+)\ndiscarding\n", log)
+    assert asked and printed_at == [(str(row["hand"]), str(row["move"])) for row in asked]
     if workshop.language in TROUBLE:
         reference = Arena(tmp_path, program=workshop.arena.program)
         reference("new", "mybot")

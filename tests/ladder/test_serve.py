@@ -199,7 +199,6 @@ def use_through_tls(server, url, certificate):
         )
         for answer in (form, joined):
             assert all(flag in answer.headers["Set-Cookie"] for flag in ("Secure", "HttpOnly", "SameSite=Lax"))
-        assert f"arena join {url}/ CODE" in browser.get("/contest").text
         assert "max-age" in browser.get("/team").raise_for_status().headers["Strict-Transport-Security"]
         assert browser.post("/team/submissions", files={"archive": bytes(4 << 20)}).status_code == 413
 

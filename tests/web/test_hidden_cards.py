@@ -83,12 +83,11 @@ def test_no_frame_of_a_seats_view_holds_a_card_that_it_had_not_seen(played, page
         for game, account in accounts.items():
             page.goto(f"{url}games/{game}")
             for seat in (0, 1):
-                moments = [(now[seat], hand[-2][seat]) for hand in account.seen for now in hand]
-                for (felt, whole), (now, in_play) in zip(page.evaluate(_WALK, seat), moments, strict=True):
+                moments = [now[seat] for hand in account.seen for now in hand]
+                for (felt, whole), now in zip(page.evaluate(_WALK, seat), moments, strict=True):
                     assert len(cards_in(felt)) >= 10
                     assert cards_in(felt) <= now, (game, seat)
-                    # The list of moves runs to the end of the hand.
-                    assert cards_in(whole) <= now | in_play | account.worded[seat], (game, seat)
+                    assert cards_in(whole) <= now | account.worded[seat], (game, seat)
 
 
 @pytest.mark.slow

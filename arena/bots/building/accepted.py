@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Event
 
 from arena.bots import trust
-from arena.bots.building import pins, pruning, toolchains
+from arena.bots.building import integrity, pins, pruning, toolchains
 from arena.bots.building.cache import BuildCache, BuiltBot
 from arena.bots.intake import Submission, stage
 from arena.bots.registry import SAMPLES, Entrant
@@ -16,6 +16,7 @@ from arena.errors import ArenaError, BuildError
 from arena.machine import platform_name
 from arena.referee.conditions import Conditions
 from arena.store import builds, teams, versions
+from arena.store.builds import Pins
 from arena.store.database import Store
 from arena.store.versions import Version
 
@@ -68,6 +69,17 @@ def ready_to_run(store: Store, bot: Entrant, conditions: Conditions, note: Note,
     """One bot, for this process to start. Its files are held for as long as the result is kept."""
     cache = build_entries(store, [bot], conditions, note, stop=stop)
     return _built(store, cache, bot, conditions, note, False, stop)
+
+
+def build_on_a_worker(cache: BuildCache, version: Version, conditions: Conditions, installed: Pins) -> BuiltBot:
+    """A cluster's worker has no store to say what is checked, so it keeps a build only if that passes."""
+    from arena.bots.checks.checklist import check_program
+
+    built = cache.build_again(version, conditions, installed, version.values)
+    if version.checked and not (report := check_program(built, conditions)).passed:
+        integrity.record_of(built.folder).unlink()
+        raise BuildError(version.name, f"was made again here, and {report.summary.rstrip('.')}", report.details)
+    return built
 
 
 def accept(store: Store, version: Version, built: BuiltBot, conditions: Conditions) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from arena.bots.manifest import MANIFEST, read_manifest
 from arena.bots.shell import programs_in, start_of
-from arena.errors import ArenaError
+from arena.errors import ArenaError, advice
 from arena.text import decode, one_line
 
 
@@ -127,7 +127,10 @@ def cure(findings: list[Finding]) -> str:
 def describe(findings: list[Finding]) -> str | None:
     """What a bot lacks, and the cure, on one line."""
     needs = ", and ".join(f"{finding.tool.title}, which {finding.problem}" for finding in findings)
-    return f"This bot needs {needs}. {cure(findings)}" if findings else None
+    if not findings:
+        return None
+    ask = "Ask the organiser for it, or use what the Contest page says that this server has."
+    return f"This bot needs {needs}. {advice(cure(findings), to_a_member=ask)}"
 
 
 def missing_for(folder: Path) -> str | None:

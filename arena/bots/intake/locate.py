@@ -14,9 +14,8 @@ from arena.bots.intake.projects import declares, find_start
 from arena.bots.intake.sources import DOCUMENT, PYTHON, USUAL_ENTRIES, spellings, starters
 from arena.bots.intake.tree import ONE_BOT, File, Folder, Limit, Link, Node, Parts, destination, holding, lookup, some
 from arena.bots.manifest import MANIFEST
-from arena.errors import InputError
+from arena.errors import InputError, advice
 
-_FORMS = "Give a folder, a zip, a tarball or a Python file."
 _DEEPEST_BOT, _MOST_ARCHIVES, _MOST_FOLDERS = 12, 3, 5_000
 
 
@@ -53,7 +52,7 @@ def open_archive(file: File, shown: str, limit: Limit, workspace: Path, stack: E
         raise InputError(f"{shown} is only a Git LFS pointer. Run `git lfs pull` in the repository.")
     if naming.ARCHIVE.search(shown):
         raise InputError(f"{shown} is named like an archive but is not one. Make or download it again.")
-    cure = _FORMS if limit is ONE_BOT else "Give a folder, a zip or a tarball."
+    cure = _forms() if limit is ONE_BOT else "Give a folder, a zip or a tarball."
     raise InputError(f"{shown} is not {limit.of}. {cure} A bot in another language is a folder with a {MANIFEST}.")
 
 
@@ -69,7 +68,7 @@ def locate(node: Node, shown: str, workspace: Path, stack: ExitStack) -> Found:
             node, from_archive = open_archive(node, shown, ONE_BOT, workspace, stack), True
         if not isinstance(node, Folder):
             what = "a link: give the path that it leads to" if isinstance(node, Link) else "a device, pipe or socket"
-            raise InputError(f"{shown} is {what}. {_FORMS}")
+            raise InputError(f"{shown} is {what}. {_forms()}")
         bot = _only_candidate(node, shown)
         parts, root = _bots_folder(node, bot, shown) if isinstance(bot.node, Folder) else (bot.parts, None)
         shown = _below(shown, parts)
@@ -81,6 +80,13 @@ def locate(node: Node, shown: str, workspace: Path, stack: ExitStack) -> Found:
             return Found(root, shown, tuple(trail), (note,) if outside else (), from_archive)
         node = bot.node
     raise InputError(f"{shown} is packed inside more than {_MOST_ARCHIVES} archives. Pack the bot's folder once.")
+
+
+def _forms() -> str:
+    return advice(
+        "Give a folder, a zip, a tarball or a Python file.",
+        to_a_member="Upload a zip of the bot's folder, a tarball or a Python file.",
+    )
 
 
 def _below(shown: str, parts: Parts) -> str:
@@ -108,9 +114,8 @@ def _only_candidate(root: Folder, shown: str) -> _Candidate:
         )
     if len(found) > 1:
         places = some(["/".join(candidate.parts) or candidate.scripts[0] for candidate in found])
-        raise InputError(
-            f"{shown} seems to hold {len(found)} bots: {places}. Give just one, or submit each with: arena submit --all"
-        )
+        cure = advice("Give just one, or submit each with: arena submit --all", to_a_member="Upload just one.")
+        raise InputError(f"{shown} seems to hold {len(found)} bots: {places}. {cure}")
     return found[0]
 
 

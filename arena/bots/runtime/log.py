@@ -4,13 +4,13 @@ from pathlib import Path
 
 from arena.files import replacing
 
-_CUT = b"\n[... the middle of this log was cut to fit the size limit ...]\n"
+CUT = b"\n[... the middle of this log was cut to fit the size limit ...]\n"
 
 
 class CappedLog:
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._half = max(0, limit - len(_CUT)) // 2
+        self._half = max(0, limit - len(CUT)) // 2
         self._data = bytearray()
 
     def add(self, data: bytes) -> None:
@@ -30,7 +30,7 @@ class CappedLog:
         return text
 
     def _cut(self) -> None:
-        self._data[self._half : len(self._data) - self._half] = _CUT
+        self._data[self._half : len(self._data) - self._half] = CUT
 
 
 def append_to_file(path: Path, data: bytes, limit: int) -> None:

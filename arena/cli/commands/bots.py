@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.app import BOTS, command
-from arena.cli.options import LIMITS, BotArgument, TournamentOption
+from arena.cli.options import LIMITS, TournamentOption
 from arena.cli.output.console import note, say
 from arena.cli.output.tables import Column, Format, FormatOption, print_table
 from arena.context import Context
+from arena.errors import InputError
 from arena.settings import Settings
 from arena.text import one_line
 
@@ -170,20 +171,34 @@ def retire(
 
 
 @command(BOTS)
-def logs(context: Context, bot: BotArgument, tournament: TournamentOption = None) -> None:
+def logs(
+    context: Context,
+    bot: Annotated[
+        str | None, typer.Argument(metavar="[BOT]", help="A name, name@version or path. With --game, both by default.")
+    ] = None,
+    tournament: TournamentOption = None,
+    game: Annotated[int | None, typer.Option("--game", metavar="ID", help="Only what it printed in this game.")] = None,
+) -> None:
     """Show what a bot printed in a tournament or match. Default: the latest that it played in."""
     from arena.bots import listing
 
-    found = listing.logs(context, bot, tournament)
+    if game is not None and tournament:
+        raise InputError("A game's id says which tournament it was in. Leave out --tournament or --game.")
+    if game is not None:
+        found = listing.logs_of_game(context, bot, game)
+    elif bot is not None:
+        found = listing.logs(context, bot, tournament)
+    else:
+        raise InputError("Say whose log: arena logs BOT, or arena logs --game ID")
     if not found:
         note(f"{bot} has not played yet, so it has no log. Try: arena tournament")
     for log in found:
-        if not log.path.is_file() or not log.path.stat().st_size:
+        if not log.text:
             note(f"{log.heading} {'was started by hand, so it printed there' if log.attached else 'printed nothing'}.")
             continue
         # One log is printed bare, for a pipe. Several need their headings among them.
         (say if found[1:] else note)(f"Log of {log.heading}:")
-        with open(log.path, encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-            for line in file:
-                say(line.removesuffix("\n").removesuffix("\r"))
+        say(log.text.replace("\r\n", "\n").removesuffix("\n"))
         sys.stdout.flush()
+    if game is not None and not all(log.text for log in found):
+        note("What a bot prints outside a decision, or without the table's mark, is in its whole log: arena logs BOT")

@@ -67,20 +67,27 @@ class GameResultChoice(StrEnum):
 def games(
     context: Context,
     result: Annotated[GameResultChoice | None, typer.Option(help="Only these.")] = None,
-    log: Annotated[
-        int | None, typer.Option(metavar="GAME", help="Show what your bot printed around this game.")
-    ] = None,
+    page: Annotated[int, typer.Option(metavar="N", min=1, help="Each page has fifty, and the first the newest.")] = 1,
+    log: Annotated[int | None, typer.Option(metavar="GAME", help="Show what your bot printed in this game.")] = None,
+    whole: Annotated[bool, typer.Option("--whole", help="With --log, all that it printed in that game's run.")] = False,
     form: FormatOption = Format.table,
 ) -> None:
     """List your team's latest games on the ladder. `arena replay GAME --ladder` fetches one."""
     from arena.ladder.client import joined
+    from arena.ladder.games import MOST_LISTED
 
+    remote = joined(context)
     if log is None:
-        print_games(joined(context).games(result), form, "Latest games", "No such games yet.")
-    elif text := joined(context).game_log(log):
+        found = remote.games(result, page)
+        print_games(found, form, "Latest games", "No more such games." if page > 1 else "No such games yet.")
+        if len(found) == MOST_LISTED:
+            note(f"For earlier ones, add --page {page + 1}.")
+    elif text := remote.run_log(log) if whole else remote.game_log(log).text:
         say(text.removesuffix("\n"))
-    else:
+    elif whole:
         note("Your bot printed nothing, or the log was deleted to free the disk.")
+    else:
+        note(f"No line of your bot's log belongs to game {log}. For the rest of it, add --whole.")
 
 
 @command(LADDER)

@@ -45,6 +45,7 @@ def print_standing(
 def print_games(games: Sequence["TeamGame"], form: Format, title: str, empty: str = "") -> None:
     columns = [
         Column("Game", "{id}"),
+        Column("Played in", "{purpose}", left=True),
         Column("Version", "{version}"),
         Column("Opponent", "{opponent}", left=True),
         Column("Result", "{result}", left=True),

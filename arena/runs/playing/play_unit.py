@@ -3,11 +3,14 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from time import monotonic
 
+from arena.bots.building.accepted import build_on_a_worker
 from arena.bots.building.cache import BuildCache
 from arena.bots.runtime.attach import AttachedBot
+from arena.bots.runtime.game_log import TablesToGames
 from arena.bots.runtime.launch import LaunchedBot
 from arena.bots.runtime.log import CappedLog
 from arena.errors import ArenaError
@@ -21,6 +24,7 @@ from arena.referee.table import ScheduledGame
 from arena.runs.playing.halves import holds_up_another_run
 from arena.runs.playing.unit import Done, GaveUp, Invited, Logged, Played, Unit, WorkerEvent
 from arena.runs.scheduling.schedule import Run
+from arena.sdk import output
 from arena.store.versions import Version
 
 _REPORT_SECONDS = 0.5
@@ -32,6 +36,7 @@ class UnitPlay:
         self._emit = emit
         self._players: dict[tuple[int, bool], Player] = {}
         self._logs: dict[int, CappedLog] = {}
+        self._marks: dict[int, TablesToGames] = {}
         self._games: list[GameRecord] = []
         self._known_out = set(unit.out)
         self._holds = ExitStack()
@@ -42,11 +47,12 @@ class UnitPlay:
 
     async def _play(self) -> Done:
         referee = Referee(self._unit.rules, [self._series(run) for run in self._unit.runs], self._games.append)
+        self._marks = {version: TablesToGames(referee.places) for version in self._logs}
         playing = asyncio.create_task(referee.play(self._unit.budget))
         unhurried_at = monotonic()
         while not playing.done():
             await asyncio.wait([playing], timeout=_REPORT_SECONDS)
-            self._report()
+            self._report(last=playing.done())
             if not holds_up_another_run(self._unit.home, self._unit.sitting):
                 unhurried_at = monotonic()
             elif monotonic() - unhurried_at > self._unit.patience and not playing.cancelling():
@@ -55,9 +61,9 @@ class UnitPlay:
             playing.result()
         return Done(cut_off=playing.cancelled())
 
-    def _report(self) -> None:
+    def _report(self, *, last: bool) -> None:
         for version, log in self._logs.items():
-            if text := log.take():
+            if text := self._marks[version].rewrite(log.take(), last=last):
                 self._emit(Logged(version, text))
         if self._games:
             self._emit(Played(self._games[:]))
@@ -93,10 +99,11 @@ class UnitPlay:
         cache = BuildCache(unit.home)
         program = cache.finished(bot, unit.conditions, bot.values)
         if program is None and unit.build_with is not None:
-            program = cache.build_again(bot, unit.conditions, unit.build_with, bot.values)
+            program = build_on_a_worker(cache, bot, unit.conditions, unit.build_with)
         if program is None:
             raise ArenaError(f"The build of {bot.title} was changed or lost during the run.")
         if program.hold:
             self._holds.enter_context(program.hold)
         log = self._logs.setdefault(bot.id, CappedLog(unit.conditions.log_size))
+        program = replace(program, variables=program.variables | {output.SWITCH: "1"})
         return partial(LaunchedBot, program, conditions, log)

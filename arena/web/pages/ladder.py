@@ -1,10 +1,10 @@
 """What each of a ladder's own pages shows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.context import Context
 from arena.ladder import challenges, games, members, public, table, team, uploads
+from arena.ladder.contest import Server
 from arena.ladder.members import Member
 from arena.ladder.season import Season, current_season
 from arena.ladder.terms import format_size
@@ -57,13 +57,7 @@ class QueuePage:
 @dataclass(frozen=True)
 class ContestPage:
     season: Season
-    languages: Sequence[str]
-    address: str
-    """The ladder's own, for `arena join`."""
-
-
-def contest_page(context: Context, address: str) -> ContestPage:
-    return ContestPage(current_season(context), list(public.LANGUAGES), address)
+    server: Server
 
 
 @dataclass(frozen=True)
@@ -123,17 +117,25 @@ class GamesPage:
     result: str
     """The result that the list is narrowed to, or empty."""
     results: tuple[str, ...]
+    number: int
+    has_earlier: bool
 
 
-def games_page(context: Context, member: Member, result: str) -> GamesPage:
-    return GamesPage(games.team_games(context, member, result), result, tuple(games.RESULTS))
+def games_page(context: Context, member: Member, result: str, number: int) -> GamesPage:
+    number = max(1, number)
+    found = games.team_games(context, member, result, page=number)
+    has_earlier = len(found) == games.MOST_LISTED and bool(games.team_games(context, member, result, page=number + 1))
+    return GamesPage(found, result, tuple(games.RESULTS), number, has_earlier)
 
 
 @dataclass(frozen=True)
 class LogPage:
     number: int
     log: str
+    whole: bool
+    """Whether it is the log of the game's whole run."""
 
 
-def log_page(context: Context, member: Member, number: int) -> LogPage:
-    return LogPage(number, games.game_log(context, member, number))
+def log_page(context: Context, member: Member, number: int, *, whole: bool) -> LogPage:
+    log = games.run_log(context, member, number) if whole else games.game_log(context, member, number).text
+    return LogPage(number, log, whole)

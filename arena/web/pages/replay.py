@@ -1,12 +1,25 @@
 """A game's replay."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
+from arena.bots.runtime.game_log import PrintedLine, of_game
 from arena.results.replays.steps import Replay, mirrored_hands, replay_game
 from arena.store import browse, games
 from arena.store.tournaments import Tournament
 from arena.web.pages.names import ShownBot
 from arena.web.pages.reader import NoSuchPageError, Site
+
+GAME_IN_A_REPORT = "replays/games/{}.jsonl"
+
+
+class Place(StrEnum):
+    """Where a page is read, which decides what its reader has at hand."""
+
+    HOME = "home"
+    LADDER = "ladder"
+    REPORT = "report"
+    EXPORT = "export"
 
 
 @dataclass(frozen=True)
@@ -20,6 +33,11 @@ class ReplayPage:
     mirror: int | None
     twins: dict[int, int]
     disqualified: dict[str, str]
+    printed: dict[int, list[PrintedLine]]
+    """By seat, for the reader's own bots."""
+    command: str | None
+    """The start of an `arena replay` that finds this game for this reader, if there is one."""
+    place: Place
 
 
 @dataclass(frozen=True)
@@ -30,7 +48,7 @@ class WithheldPage:
     tournament: Tournament
 
 
-def page(site: Site, number: int) -> ReplayPage | WithheldPage:
+def page(site: Site, number: int, place: Place = Place.HOME) -> ReplayPage | WithheldPage:
     if (found := browse.tournament_of(site.store, number)) is None:
         raise NoSuchPageError(f"There is no game {number}.")
     tournament = site.tournament(found.id)
@@ -56,4 +74,29 @@ def page(site: Site, number: int) -> ReplayPage | WithheldPage:
     shown_mirror = numbering.shown_game(*other_leg) if mirror else None
     twins = mirrored_hands(record, mirror.record) if mirror else {}
     pairing, out = numbering.shown[record.pairing], site.disqualifications(site.versions[bot] for bot in game.bots)
-    return ReplayPage(number, tournament, pairing, bots, names, story, shown_mirror, twins, out)
+    printed = {
+        seat: of_game(site.store.home.log(tournament.id, version), (record.pairing, record.pair, record.leg)).lines
+        for seat, version in enumerate(game.bots)
+        if _is_the_readers(site, tournament, version, place)
+    }
+    command = _command(site, number, game.bots, place)
+    return ReplayPage(
+        number, tournament, pairing, bots, names, story, shown_mirror, twins, out, printed, command, place
+    )
+
+
+def _is_the_readers(site: Site, tournament: Tournament, version: int, place: Place) -> bool:
+    """`arena web` may be shown to a class, so it keeps to the user's own bots. A public export has no one's."""
+    if place is Place.EXPORT or (place is Place.HOME and site.versions[version].sent):
+        return False
+    return site.viewer.sees_private(tournament, version)
+
+
+def _command(site: Site, number: int, bots: tuple[int, int], place: Place) -> str | None:
+    if place is Place.REPORT:
+        return f"arena replay {number} --from {GAME_IN_A_REPORT.format(number)}"
+    if place is Place.LADDER and any(map(site.viewer.owns, bots)):
+        return f"arena replay {number} --ladder"
+    if place is Place.HOME and not site.anonymize:
+        return f"arena replay {number}"
+    return None

@@ -105,10 +105,13 @@ def own_challenge(member: Member, number: Number) -> challenges.Challenge:
 
 @api.route("GET", "/games")
 def own_games(
-    member: Member, result: Literal["", "won", "lost", "forfeited", "drawn"] = "", tournament: Number = 0
+    member: Member,
+    result: Literal["", "won", "lost", "forfeited", "drawn"] = "",
+    tournament: Number = 0,
+    page: Number = 1,
 ) -> list[games.TeamGame]:
-    """The team's latest fifty games, or those with one result or of one tournament."""
-    return games.team_games(context(), member, result, tournament or None)
+    """The team's games, newest first and fifty to a page, or those with one result or of one tournament."""
+    return games.team_games(context(), member, result, tournament or None, page)
 
 
 @api.route("GET", "/games/{number}")
@@ -119,7 +122,13 @@ def own_game(member: Member, number: Number) -> games.FetchedGame:
 
 @api.route("GET", "/games/{number}/log")
 def game_log(member: Member, number: Number) -> str:
-    """What the team's bot printed in that game's tournament."""
+    """All that the team's bot printed in the run that the game was part of."""
+    return games.run_log(context(), member, number)
+
+
+@api.route("GET", "/games/{number}/printed")
+def printed_in_game(member: Member, number: Number) -> games.GameLog:
+    """What the team's bot printed in that game, by hand and move."""
     return games.game_log(context(), member, number)
 
 

@@ -3,8 +3,9 @@
 from flask import Blueprint, Response, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from arena.ladder import challenges, members, public, team, uploads
+from arena.ladder import challenges, contest, members, public, team, uploads
 from arena.ladder.refusals import NotMemberError, RefusedError
+from arena.ladder.season import current_season
 from arena.web import links
 from arena.web.pages import ladder as pages
 from arena.web.visit import COOKIE, context, go_to, member, show
@@ -24,13 +25,20 @@ def queue() -> Response:
 
 
 @routes.get("/contest")
-def contest() -> Response:
-    return show(pages.contest_page(context(), request.url_root))
+def about_the_contest() -> Response:
+    return show(pages.ContestPage(current_season(context()), contest.this_server()))
+
+
+@routes.get("/contest.toml")
+def contest_file() -> Response:
+    response = Response(contest.contest_file(context()), mimetype="text/plain")
+    response.headers.set("Content-Disposition", "attachment", filename="contest.toml")
+    return response
 
 
 @routes.get("/kits/<language>.zip")
 def kit(language: str) -> Response:
-    response = Response(public.kit_archive(language), mimetype="application/zip")
+    response = Response(contest.kit_archive(language), mimetype="application/zip")
     response.headers.set("Content-Disposition", "attachment", filename=f"mybot-{language}.zip")
     return response
 
@@ -90,12 +98,12 @@ def own_challenge(number: int) -> Response:
 
 @routes.get("/team/games")
 def own_games() -> Response:
-    return show(pages.games_page(context(), member(), request.args.get("result", "")))
+    return show(pages.games_page(context(), member(), request.args.get("result", ""), request.args.get("page", 1, int)))
 
 
 @routes.get("/team/games/<int:number>/log")
 def game_log(number: int) -> Response:
-    return show(pages.log_page(context(), member(), number))
+    return show(pages.log_page(context(), member(), number, whole="whole" in request.args))
 
 
 @routes.post("/team/tokens/<int:number>/revoke")

@@ -50,7 +50,8 @@ def bot_page(slug: str, kind: Literal["rated", "unrated", "tournaments"] | None 
 
 @routes.get("/games/<int:number>")
 def game_page(number: int) -> Response:
-    return _show(lambda site: replay.page(site, number))
+    place = replay.Place.LADDER if visit.on_ladder() else replay.Place.HOME
+    return _show(lambda site: replay.page(site, number, place))
 
 
 def _show(make_page: Callable[[Site], object]) -> Response:

@@ -8,6 +8,7 @@
 
   const update = (node, fresh) => {
     if (node.isEqualNode(fresh)) return;
+    if (node.dataset?.own && node.dataset.own === fresh.dataset?.own) return; // Another script, or the reader, is using it.
     if (node.nodeName !== fresh.nodeName || node.nodeType !== Node.ELEMENT_NODE) {
       node.replaceWith(fresh);
       return;
@@ -22,7 +23,9 @@
 
   const refresh = async () => {
     const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
-    if (!response.ok) throw new Error(response.statusText);
+    if (response.status >= 500) throw new Error(response.statusText);
+    // A refusal's page says what has happened. A file that has been chosen is not taken from its form for that.
+    if (!response.ok && document.querySelector("input[type=file]")?.files.length) return;
     const text = await response.text();
     if (text === last) return;
     last = text;

@@ -5,6 +5,7 @@
   const PLAY_MS = 900;
   const SHOWDOWN_MS = 3500;
   const PILE_SHOWN = 4;
+  const USUAL_STEPS = 60; // The slider's length in a seat's view, where the true one would say when the hand ends.
   const [PLAY_ICON, PAUSE_ICON] = ["M6 3l11 7-11 7z", "M5 4h4v12H5zM11 4h4v12h-4z"];
 
   const $ = (id) => document.getElementById(id);
@@ -70,10 +71,32 @@
     if (frame.move?.card && frame.move.card === pile.at(-1)) top.at(-1).classList.add("moved");
     $("stock").replaceChildren(group("", `Stock ${frame.stock}`, frame.stock ? [Cards.back()] : []));
     $("pile").replaceChildren(group("", `Discards ${pile.length}`, top));
+    const whole = pile.flatMap((card) => [" ", Cards.named(card)]);
+    $("discards").replaceChildren("The pile, from the bottom:", ...(whole.length ? whole : [" empty"]));
+  };
+
+  const drawPrinted = (frame) => {
+    const isNow = ({ hand, move }) => {
+      if (!frame.end) return hand === at.hand + 1 && move === at.step && move > 0;
+      return hand === at.hand + 1 ? move === 0 || move === at.step : hand === 0 && atTheEnd();
+    };
+    const mayRead = ({ seat }) => (at.viewer ?? seat) === seat && (frame.move?.seat ?? seat) === seat;
+    const lines = story.printed.filter((line) => isNow(line) && mayRead(line));
+    $("printed").hidden = !lines.length;
+    $("printed").lastElementChild.textContent = lines.map(({ text }) => text).join("\n");
+  };
+
+  /** In a seat's view the page knows only what that seat did, so nothing that is still to come is shown. */
+  const hideTheFuture = () => {
+    const seated = at.viewer !== null;
+    const handsOver = at.hand + (at.step === lastStep() ? 1 : 0);
+    [...$("sheet").tBodies[0].rows].forEach((row, number) => (row.hidden = seated && number >= handsOver));
+    $("sheet").tFoot.hidden = $("verdict").hidden = seated && !atTheEnd();
   };
 
   const listMoves = () => {
-    const items = frames[at.hand].map((frame, step) => {
+    const known = at.viewer === null ? frames[at.hand] : frames[at.hand].slice(0, at.step + 1);
+    const items = known.map((frame, step) => {
       const plain = !frame.end ? "The deal" : frame.showdown ? "The showdown" : "The forfeit";
       const words = frame.move ? Frames.sayMove(story, frame.move, at.viewer) : [plain];
       const link = make("a", "", make("span", "place", frame.move ? step : ""), make("span", "", ...words));
@@ -113,16 +136,21 @@
     drawSeat($("far"), hand, frame, 1 - near);
     drawStacks(frame);
     const ending = frame.showdown ? "showdown" : "forfeit";
-    const step = frame.move ? `move ${at.step} of ${hand.moves.length}` : frame.end ? ending : "the deal";
-    $("place").textContent = `Hand ${at.hand + 1} of ${frames.length} · ${step}`;
+    const of = (count) => (at.viewer === null ? ` of ${count}` : "");
+    const step = frame.move ? `move ${at.step}${of(hand.moves.length)}` : frame.end ? ending : "the deal";
+    $("place").textContent = `Hand ${at.hand + 1}${of(frames.length)} · ${step}`;
     $("caption").replaceChildren(...Frames.say(story, hand, frame, at.viewer));
 
-    if (listed !== `${at.hand} ${at.viewer}`) listMoves();
-    listed = `${at.hand} ${at.viewer}`;
+    const toList = at.viewer === null ? `${at.hand}` : address(at);
+    if (listed !== toList) listMoves();
+    listed = toList;
+    drawPrinted(frame);
+    hideTheFuture();
     mark($("moves").children, at.step);
     markHand();
 
-    Object.assign($("slider"), { max: lastStep(), value: at.step, ariaValueText: step });
+    const most = at.viewer === null ? lastStep() : Math.max(USUAL_STEPS, at.step + 1);
+    Object.assign($("slider"), { max: most, value: at.step, ariaValueText: step });
     $("back").ariaDisabled = !at.hand && !at.step;
     $("forward").ariaDisabled = atTheEnd();
     for (const button of viewButtons) button.ariaPressed = button.dataset.seat === `${at.viewer ?? ""}`;
@@ -132,8 +160,8 @@
     if ($("mirror")) drawMirror(hand);
     if (story.forfeit) $("fault").textContent = Frames.fault(story, at.viewer);
     const asked = frame.move ? !frame.move.forced : frame.end && !frame.showdown && story.forfeit.asked;
-    $("ask").hidden = !story.game || !asked;
-    $("ask").lastElementChild.textContent = `arena replay ${story.game} --hand ${at.hand + 1} --move ${at.step} --ask BOT`;
+    $("ask").hidden = !story.command || !asked;
+    $("ask").querySelector("code").textContent = `${story.command} --hand ${at.hand + 1} --move ${at.step} --ask BOT`;
   };
 
   // Moving
@@ -205,7 +233,7 @@
   for (const button of viewButtons) {
     button.addEventListener("click", () => go({ viewer: button.dataset.seat ? Number(button.dataset.seat) : null }));
   }
-  $("slider").addEventListener("input", pausing(() => go({ step: $("slider").valueAsNumber })));
+  $("slider").addEventListener("input", pausing(() => go({ step: clamp($("slider").valueAsNumber, lastStep()) })));
   $("permalink").addEventListener("click", async (event) => {
     event.preventDefault();
     setPlaying(false);

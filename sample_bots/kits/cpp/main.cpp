@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "game.h"
+#include "output.h"
 #include "referee.h"
 #include "strategy.h"
 
@@ -45,18 +46,21 @@ class Tables {
     if (response.has_welcome()) rules_ = response.welcome().rules();
     const pb::Update& update = response.update();
     for (const auto& end : update.hand_ends()) {
+      output_.deciding(end.table(), end.hand_number(), 0);
       games_[end.table()].attempt([&](Strategy& strategy) { strategy.hand_ended(end); });
     }
     for (const auto& end : update.game_ends()) games_.erase(end.table());
 
     auto began = std::chrono::steady_clock::now();
     for (const auto& prompt : update.prompts()) {
+      output_.deciding(prompt.table(), prompt.hand_number(), prompt.history_actions_size() + 1);
       decide(View(prompt, rules_), *request_.mutable_reply()->add_answers());
       if (std::chrono::steady_clock::now() - began >= kFlush) {
         flush(send);
         began = std::chrono::steady_clock::now();
       }
     }
+    output_.deciding(0, 0, 0);
     flush(send);
   }
 
@@ -85,6 +89,7 @@ class Tables {
     for (const auto& cards : move.melds) answer.add_melds()->mutable_cards()->Add(cards.begin(), cards.end());
   }
 
+  MarkedOutput& output_ = MarkedOutput::get();
   pb::Rules rules_;
   pb::PlayRequest request_;
   std::unordered_map<uint32_t, Game> games_;

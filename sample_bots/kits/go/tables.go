@@ -4,7 +4,7 @@ package main
 
 import (
 	"fmt"
-	"os"
+	"log"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -27,7 +27,9 @@ type game struct {
 
 // update passes on the notices and answers every prompt, in as many replies as the thinking calls for.
 func (t *tables) update(update *pb.Update, send func(*pb.Reply)) {
+	defer deciding(0, 0, 0)
 	for _, end := range update.GetHandEnds() {
+		deciding(end.Table, end.HandNumber, 0)
 		t.game(end.Table).attempt(func(strategy *Strategy) { strategy.HandEnded(end) })
 	}
 	for _, end := range update.GetGameEnds() {
@@ -51,6 +53,7 @@ func (t *tables) game(table uint32) *game {
 }
 
 func (t *tables) answer(prompt *pb.Prompt) *pb.Answer {
+	deciding(prompt.Table, prompt.HandNumber, len(prompt.HistoryActions)+1)
 	view, game := NewView(prompt, t.rules), t.game(prompt.Table)
 	var move Move
 	game.attempt(func(strategy *Strategy) {
@@ -64,7 +67,7 @@ func (t *tables) answer(prompt *pb.Prompt) *pb.Answer {
 		}
 	})
 	if game.failure != "" {
-		fmt.Fprintln(os.Stderr, "Resigning at", view)
+		log.Println("Resigning at", view)
 		return &pb.Answer{PromptId: prompt.Id, Action: pb.Action_ACTION_RESIGN, Reason: game.failure}
 	}
 	answer := &pb.Answer{PromptId: prompt.Id, Action: move.Action, Card: move.Card}
@@ -81,7 +84,7 @@ func (g *game) attempt(call func(*Strategy)) {
 	}
 	defer func() {
 		if problem := recover(); problem != nil {
-			fmt.Fprintf(os.Stderr, "panic: %v\n%s", problem, debug.Stack())
+			log.Printf("panic: %v\n%s", problem, debug.Stack())
 			g.failure = strings.ToValidUTF8(fmt.Sprintf("%.200s", fmt.Sprint("panic: ", problem)), "?")
 		}
 	}()

@@ -3,6 +3,7 @@
 import { inspect } from "node:util";
 
 import { Action, Decision, View } from "./game.js";
+import { deciding } from "./output.js";
 import { Strategy } from "./strategy.js";
 
 const FLUSH_MS = 50; // A wait is split among the moves of a reply, so a slow game must not share one with many.
@@ -18,12 +19,14 @@ export class Tables {
   /** Passes on the notices and answers every prompt, in as many replies as the thinking calls for. */
   async *replies(update) {
     for (const end of update.handEnds) {
+      deciding(end);
       await this.#attempt(end.table, (strategy) => strategy.handEnded?.(end));
     }
     for (const end of update.gameEnds) this.#games.delete(end.table);
     let answers = [];
     let began = performance.now();
     for (const prompt of update.prompts) {
+      deciding(prompt);
       answers.push(await this.#answer(prompt));
       if (performance.now() - began >= FLUSH_MS) {
         yield { answers };
@@ -31,6 +34,7 @@ export class Tables {
         began = performance.now();
       }
     }
+    deciding(undefined);
     if (answers.length) yield { answers };
   }
 

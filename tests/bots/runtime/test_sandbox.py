@@ -25,7 +25,8 @@ def attempt(action):
         return False
 given = json.load(open("given.json"))
 notes = [os.path.join(folder, "note") for folder in
-         (".", "..", "/", "/tmp", "/dev", "/dev/shm", "/run/arena", "/usr", sys.prefix, given["prefix"], os.environ["HOME"])]
+         (".", "..", "/", "/tmp", "/dev", "/dev/shm", "/run/arena", "/usr",
+          sys.prefix, given["prefix"], os.path.expanduser("~"))]
 print(json.dumps({
     "notes": [note for note in notes if os.path.exists(note)],
     "wrote": sorted({note for note in notes if attempt(lambda: open(note, "w").write("x"))}),

@@ -1,5 +1,8 @@
 //! Plumbing: the gRPC stream to the referee. Your code goes in strategy.rs.
 
+#[macro_use]
+mod output;
+
 mod game;
 mod strategy;
 mod tables;
@@ -15,6 +18,7 @@ use game::pb::{self, play_request, play_response, referee_service_client::Refere
 const TABLES: u32 = 512;
 
 fn main() -> ExitCode {
+    output::mark_panics();
     let (Some(address), Some(token)) = (setting("ARENA_ADDRESS"), setting("ARENA_TOKEN")) else {
         eprintln!("This is a bot, and the arena starts it: try `arena check` with its folder.");
         return ExitCode::FAILURE;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use prost::{DecodeError, Message};
 
 use crate::game::{Action, Decision, Prompt, Rules, View, pb};
+use crate::output::IN_HAND;
 use crate::strategy::Strategy;
 
 /// A wait is split among the moves of a reply, so a slow game must not share one with many.
@@ -26,6 +27,7 @@ impl Tables {
         mut send: impl FnMut(pb::Reply),
     ) -> Result<(), DecodeError> {
         for end in &update.hand_ends {
+            IN_HAND.set(Some((end.table, end.hand_number, 0)));
             let game = self.games.entry(end.table).or_default();
             game.attempt(|strategy| strategy.hand_ended(end));
         }
@@ -43,6 +45,7 @@ impl Tables {
                 began = Instant::now();
             }
         }
+        IN_HAND.set(None);
         if !reply.answers.is_empty() {
             send(reply);
         }
@@ -50,6 +53,8 @@ impl Tables {
     }
 
     fn answer(&mut self, prompt: &Prompt) -> pb::Answer {
+        let step = prompt.history_actions.len() + 1;
+        IN_HAND.set(Some((prompt.table, prompt.hand_number, step)));
         let view = View::new(prompt, &self.rules);
         let game = self.games.entry(prompt.table).or_default();
         let chosen = game.attempt(|strategy| match prompt.decision() {

@@ -35,15 +35,18 @@ final class Tables {
     void handle(Update update) {
         long began = System.nanoTime();
         for (HandEnd end : update.getHandEndsList()) {
+            Output.deciding(end.getTable(), end.getHandNumber(), 0);
             call(end.getTable(), player -> player.handEnded(end));
         }
         for (GameEnd end : update.getGameEndsList()) {
+            Output.deciding(end.getTable(), 0, 0);
             call(end.getTable(), player -> player.gameEnded(end));
             close(end.getTable());
             failures.remove(end.getTable());
         }
         Reply.Builder reply = Reply.newBuilder();
         for (Prompt prompt : update.getPromptsList()) {
+            Output.deciding(prompt.getTable(), prompt.getHandNumber(), prompt.getHistoryActionsCount() + 1);
             reply.addAnswers(answer(prompt));
             if (System.nanoTime() - began >= FLUSH_NANOS) {
                 send.accept(reply.build());
@@ -51,6 +54,7 @@ final class Tables {
                 began = System.nanoTime();
             }
         }
+        Output.deciding(0, 0, 0);
         if (reply.getAnswersCount() > 0) {
             send.accept(reply.build());
         }
