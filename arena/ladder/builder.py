@@ -19,7 +19,7 @@ from arena.bots.runtime.log import append_to_file
 from arena.bots.runtime.temporary import temporary_folder
 from arena.bots.submit import Origin, SubmitStatus, submit
 from arena.context import BuildPrinted, CheckEnded, Context, Note, Update
-from arena.errors import ArenaError, InputError, StoppedError
+from arena.errors import ArenaError, InputError, StoppedError, advising_a_member
 from arena.files import FileLock
 from arena.ladder import disk
 from arena.ladder.terms import format_size, terms_of
@@ -176,7 +176,7 @@ class Builder:
     def _attempt(self, store: Store, job: _Job) -> _Built:
         """The machine's trouble is raised. It never fails an upload."""
         self._context.home.upload_log(job.upload.id).unlink(missing_ok=True)
-        with temporary_folder() as folder:
+        with temporary_folder() as folder, advising_a_member():
             try:
                 built = self._build(store, job, Path(folder))
             except InputError as error:

@@ -1,12 +1,17 @@
 """A real `arena serve` on loopback, and its members."""
 
 import io
+import os
+import re
+import shutil
+import socket
 import ssl
 import subprocess
 import zipfile
 from contextlib import contextmanager
 
 import httpx
+import pytest
 
 from arena.api import Arena as Library
 from arena.bots.listing import retire
@@ -99,6 +104,33 @@ def serving(arena, contest="", *flags):
     finally:
         code = server.stop()
     assert code == 0 and "Traceback" not in server.errors.read_text(), server.errors.read_text()
+
+
+@contextmanager
+def behind_nginx(server, prefix="/"):
+    """nginx with the settings in the manual, and `prefix` as it says. Yields its address and its certificate."""
+    if not (nginx := shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("nginx is not installed")
+    folder = server.arena.folder / "nginx"
+    folder.mkdir()
+    certificate, key = folder / "ladder.crt", folder / "ladder.key"
+    subject = "-subj", "/CN=ladder", "-addext", "subjectAltName=IP:127.0.0.1"
+    made = "openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-out", certificate, "-keyout", key, *subject
+    subprocess.run(made, check=True, capture_output=True)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/organisers/ladder.md").read_text(), re.DOTALL)[1]
+    block = block.replace("listen 443", f"listen {address}").replace(":8000", f":{server.port}")
+    block = re.sub("/etc/ssl(/private)?", str(folder), block).replace("location / ", f"location {prefix} ")
+    temporary = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    settings = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {temporary} {block} }}"
+    (folder / "nginx.conf").write_text(settings)
+    with subprocess.Popen([nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
+        try:
+            wait_for((folder / "pid").exists)
+            yield f"https://{address}", certificate
+        finally:
+            proxy.terminate()
 
 
 def decided(member, number, seconds=120):

@@ -76,6 +76,7 @@ TABLE = {
     "GET /teams/<int:number>": [("/teams/{team}", anyone())],
     "GET /queue": [("/queue", anyone())],
     "GET /contest": [("/contest", anyone())],
+    "GET /contest.toml": [("/contest.toml", anyone())],
     "GET /kits/<language>.zip": [("/kits/python.zip", anyone()), ("/kits/cobol.zip", anyone(404))],
     "GET /join": [("/join", anyone())],
     "POST /join": [("/join", anyone(401))],
@@ -91,6 +92,7 @@ TABLE = {
     "GET /team/games": [("/team/games?result=forfeited", members_only(), FAULT), ("/team/games", members_only())],
     "GET /team/games/<int:number>/log": [
         ("/team/games/{game}/log", members_only(), BOT_LOG),
+        ("/team/games/{game}/log?whole=1", members_only(), BOT_LOG),
         ("/team/games/{unfinished_game}/log", NO_MEMBER),
         ("/team/games/{final_game}/log", NO_MEMBER),
     ],
@@ -119,6 +121,11 @@ TABLE = {
         ("/api/v1/games/{challenge_game}", owner_only()),
         ("/api/v1/games/{unfinished_game}", NO_MEMBER),
         ("/api/v1/games/{final_game}", NO_MEMBER),
+    ],
+    "GET /api/v1/games/<int:number>/printed": [
+        ("/api/v1/games/{game}/printed", members_only(), BOT_LOG),
+        ("/api/v1/games/{unfinished_game}/printed", NO_MEMBER),
+        ("/api/v1/games/{final_game}/printed", NO_MEMBER),
     ],
     "GET /api/v1/games/<int:number>/log": [
         ("/api/v1/games/{game}/log", members_only(), BOT_LOG),
@@ -175,7 +182,7 @@ def contest(tmp_path_factory):
         assert versions.get(store, bot.id).number == 2
     for name, one in made.items():
         home.log(one.id, bot.id).parent.mkdir(parents=True)
-        home.log(one.id, bot.id).write_text(BOT_LOG)
+        home.log(one.id, bot.id).write_text("".join(f"\x1e0.0.{leg} 1 1 aaaa\x1e{BOT_LOG}\n" for leg in (0, 1)))
         if name in ("round", "challenge"):
             ladder.play(context, one.id)
     homes = [home, Home(shutil.copytree(home.root, folder / "second"))]

@@ -3,10 +3,8 @@
 import hashlib
 import os
 import re
-import shutil
 import socket
 import ssl
-import subprocess
 from contextlib import ExitStack
 
 import httpx
@@ -18,8 +16,8 @@ from arena.context import Context
 from arena.home import Home
 from arena.store import uploads
 from tests.cluster import Cluster
-from tests.harness import ROOT, Arena, sdk_bot, wait_for
-from tests.ladder.hosted import accepted, archive, decided, only_house_bot, serving
+from tests.harness import Arena, sdk_bot, wait_for
+from tests.ladder.hosted import accepted, archive, behind_nginx, decided, only_house_bot, serving
 
 
 @pytest.fixture(scope="module")
@@ -149,31 +147,9 @@ def test_it_plays_on_a_cluster(arena, tmp_path):
 
 @pytest.mark.slow
 def test_the_manuals_proxy_settings_work(arena, tmp_path):
-    if not (nginx := shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("nginx is not installed")
-    certificate, key = tmp_path / "ladder.crt", tmp_path / "ladder.key"
-    subject = "-subj", "/CN=ladder", "-addext", "subjectAltName=IP:127.0.0.1"
-    made = "openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-out", certificate, "-keyout", key, *subject
-    subprocess.run(made, check=True, capture_output=True)
-    with serving(only_house_bot(arena), "guesses-a-minute = 1\nupload-size = '3M'", "--proxy", "127.0.0.1") as server:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            address = f"127.0.0.1:{free.getsockname()[1]}"
-        block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/organisers/ladder.md").read_text(), re.DOTALL)[1]
-        block = block.replace("listen 443", f"listen {address}").replace(":8000", f":{server.port}")
-        block = re.sub("/etc/ssl(/private)?", str(tmp_path), block)
-        temporary = "".join(
-            f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        )
-        settings = (
-            f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {temporary} {block} }}"
-        )
-        (tmp_path / "nginx.conf").write_text(settings)
-        with subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
-            try:
-                wait_for((tmp_path / "pid").exists)
-                use_through_tls(server, f"https://{address}", certificate)
-            finally:
-                proxy.terminate()
+    contest = "guesses-a-minute = 1\nupload-size = '3M'"
+    with serving(only_house_bot(arena), contest, "--proxy", "127.0.0.1") as server, behind_nginx(server) as proxy:
+        use_through_tls(server, *proxy)
 
 
 def use_through_tls(server, url, certificate):

@@ -26,7 +26,7 @@
       bar.value = loaded / total;
       said.textContent = `Sent ${(loaded / 2 ** 20).toFixed(1)} of ${(total / 2 ** 20).toFixed(1)} MiB`;
     };
-    request.onerror = () => finish(CUT_OFF);
+    request.addEventListener("error", () => finish(CUT_OFF));
     request.onload = () => {
       if (request.status === 200) return location.assign(request.responseURL);
       const refusal = request.response?.querySelector("main [role=alert]")?.textContent;
