@@ -15,7 +15,7 @@ from tests.harness import ROOT, Arena, field_of_bots
 RELEASE = ROOT / ".venv-release" / "bin" / "python"
 KEPT = ROOT / "build" / "bench"  # Homes whose builds are kept from run to run, since the kits take minutes to build.
 ROUNDS = int(os.environ.get("ROUNDS", "1"))
-KITS = {"go": 3000, "rust": 3000, "cpp": 3000, "java": 1000, "stdio": 300, "eaai": 200}
+KITS = {"go": 6000, "rust": 6000, "cpp": 6000, "java": 1000, "stdio": 200, "eaai": 120}
 """Each kit's games."""
 NO_SLOWER = 0.8
 """The least multiple of the release's speed that passes. Runs of the same code differ by nearly this much."""

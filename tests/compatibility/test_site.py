@@ -15,7 +15,7 @@ pytestmark = pytest.mark.release
 LIST_ROUTES = """
 from arena.home import Home
 from arena.web.app import create_app
-print(*(rule.rule for rule in create_app(Home.from_environment()).url_map.iter_rules()))
+print(*(rule.rule for rule in create_app(Home.from_environment()).url_map.iter_rules()), sep="\\n")
 """  # Only the release runs this, and its modules never move.
 
 
@@ -56,7 +56,7 @@ def test_every_address_answers_as_it_did(release_python, released, today):
         old = crawl(get, "/", f"/games/{withheld}", "/games/99999")
     assert {status for status, _ in old.values()} == {200, 403, 404}
 
-    routes = subprocess.check_output([release_python, "-I", "-c", LIST_ROUTES], text=True).split()
+    routes = subprocess.check_output([release_python, "-I", "-c", LIST_ROUTES], text=True).splitlines()
     router = Map([Rule(route, endpoint=route) for route in routes]).bind("")
     assert {router.match(urlsplit(path).path)[0] for path in old} == set(routes), "the crawl missed a route"
 
