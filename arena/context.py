@@ -67,7 +67,14 @@ class CheckEnded:
     line: str
 
 
-Update = BuildPrinted | CheckEnded | Note | Progress | PlayBegan | PlayEnded | GameRead
+@dataclass(frozen=True)
+class BotStalled:
+    """A version, by its id, is keeping the others in its run waiting: to be built, to start or to answer."""
+
+    version: int
+
+
+Update = BotStalled | BuildPrinted | CheckEnded | Note | Progress | PlayBegan | PlayEnded | GameRead
 
 
 @dataclass(frozen=True)

@@ -145,7 +145,11 @@ def long_season(folder: Path, count: int) -> list[float]:
     for name in "abcd":
         season.enter(name)
     machines = SimpleNamespace(scheduler="none", endpoint=None, executor=InstantGames)
-    scheduler = Scheduler(replace(season.context, stop=stop), 2, lambda *job: playing.play(*job, machines))
+    scheduler = Scheduler(
+        replace(season.context, stop=stop),
+        2,
+        lambda context, number, without: playing.play(context, number, machines, without),
+    )
     (thread := Thread(target=scheduler.run, daemon=True)).start()
     held = []
     with season.context.store() as store:

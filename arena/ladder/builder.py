@@ -3,6 +3,7 @@
 import errno
 import logging
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event, Thread
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from arena.bots.building import pruning
 from arena.bots.building.builder import build_command
+from arena.bots.building.cache import BuildCache
 from arena.bots.building.limits import DISK_LIMIT_IN_WORDS
 from arena.bots.intake import Submission, naming, stage
 from arena.bots.manifest import read_manifest
@@ -26,7 +28,7 @@ from arena.ladder.terms import format_size, terms_of
 from arena.ladder.uploads import in_turn
 from arena.runs.machines import local_conditions
 from arena.settings import Settings
-from arena.store import locks, season, teams, uploads, versions
+from arena.store import locks, season, teams, troubles, uploads, versions
 from arena.store.database import Store
 from arena.store.teams import Team
 from arena.store.uploads import StoredUpload, UploadStatus
@@ -70,11 +72,12 @@ class _Job:
 class Builder:
     """One process at a time has the queue, and in any other this finds nothing to do. Each upload gets a thread."""
 
-    def __init__(self, context: Context, settings: Settings) -> None:
+    def __init__(self, context: Context, settings: Settings, on_built: Callable[[], None] = lambda: None) -> None:
         self.trouble: str | None = None
         """Why an upload is waiting to be tried again, if one is."""
         self._context = context
         self._settings = settings
+        self._on_built = on_built
         self._jobs: dict[int, _Job] = {}  # By team.
         self._postponed: dict[int, tuple[float, str]] = {}  # By upload: until when, and why.
         self._lock: FileLock | None = None
@@ -214,7 +217,7 @@ class Builder:
         write(f"Opening {upload.filename}...")
         name = name_for(store, team.id, naming.title(team.name, is_file=False))
         bot = stage(path, folder, name)
-        if again := _bring_back(store, team.id, bot.digest):
+        if again := _bring_back(store, team.id, bot):
             return again
         job.building = build_command(bot.folder, read_manifest(bot.folder)) is not None
         context = replace(self._context, report=report, stop=job.stop)
@@ -245,6 +248,7 @@ class Builder:
         if built.summary != _NOT_YOURS:
             home.upload(upload.id).unlink(missing_ok=True)
         _log.info("Submission %d: %s", upload.id, status)
+        self._on_built()
 
 
 def _room_to_build(store: Store, team: Team, bot: Submission) -> int:
@@ -259,10 +263,13 @@ def _room_to_build(store: Store, team: Team, bot: Submission) -> int:
     return quota - sources
 
 
-def _bring_back(store: Store, team: int, digest: str) -> _Built | None:
-    """If the team has a version with this content, make that its entry again."""
+def _bring_back(store: Store, team: int, bot: Submission) -> _Built | None:
+    """If the team has a version with this content, make that its entry again, and give it a fresh chance to play."""
+    digest = bot.digest
     for earlier in reversed(versions.of_team(store, team)):
         if earlier.digest == digest:
+            BuildCache(store.home.root).freeze(bot.folder, digest)  # It repairs files that are lost or damaged.
+            troubles.bring_back(store, earlier.id)
             choose_entry(store, team, earlier.id)
             again = "It is active again." if earlier.replaced else "It stays active."
             return _Built(earlier.id, f"{earlier.label} ({digest[:12]}): The same content was sent before. {again}", 0)

@@ -1,7 +1,7 @@
 """The work behind `arena serve`: builders and a scheduler, in threads, on one home."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +15,7 @@ from arena.bots.runtime import sandbox
 from arena.bots.runtime.temporary import temporary_folder
 from arena.context import Context
 from arena.errors import ArenaError, InputError
-from arena.ladder import disk, playing
+from arena.ladder import disk, playing, table
 from arena.ladder.builder import Builder
 from arena.ladder.scheduler import Scheduler
 from arena.ladder.terms import BUILD_SECONDS, LadderTerms, keep_terms
@@ -40,6 +40,12 @@ class Ladder:
     failing: set[str]
     """Those of its threads that are waiting to try again after an error."""
     builder: Builder | None = None
+    scheduler: Scheduler | None = None
+
+    def set_aside(self) -> list[str]:
+        """The teams whose entries cannot be built or started. That is their trouble, and no problem of the ladder's."""
+        with self.context.store() as store:
+            return sorted(table.set_aside(store))
 
     def problem(self) -> str | None:
         with self.context.store() as store:
@@ -47,6 +53,8 @@ class Ladder:
                 return "The ladder's disk is full."
         if self.builder and self.builder.trouble:
             return "Uploads are waiting, since the machine cannot build them now. The server's log says why."
+        if self.scheduler and self.scheduler.failing:
+            return "Rounds are failing. The server's log says why."
         return next((f"The {name} is failing." for name in sorted(self.failing)), None)
 
 
@@ -64,6 +72,7 @@ def prepare(context: Context, terms: LadderTerms) -> Ladder:
         keep_terms(store, terms)
         for name in set(registry.house_names()) & set(registry.active_names(store)):
             registry.admit(store, resolve(store, name).entrant(Path(workspace)), as_entry=True)
+        table.refit(store)
         return Ladder(Context(context.home), terms, season.form_key(store), set())
 
 
@@ -80,13 +89,14 @@ def hosting(context: Context, settings: Settings) -> Iterator[Ladder]:
     with lock:
         for path in context.home.upload(0).parent.glob("*.partial"):
             path.unlink()
-        builder = Builder(working, settings)
-        ladder = replace(prepare(context, terms), builder=builder)
         lanes = _CLUSTER_LANES if settings.scheduler else settings.jobs or jobs_that_fit(2 * terms.conditions.memory)
         scheduler = Scheduler(working, lanes, partial(_play, settings))
+        builder = Builder(working, settings, scheduler.wake)
+        ladder = replace(prepare(context, terms), builder=builder, scheduler=scheduler)
         jobs: dict[str, Callable[[], None]] = {
             "scheduler": scheduler.run,
             "builder": builder.run,
+            "table's keeper": partial(table.keep, working),
             "disk's keeper": partial(disk.keep, working),
         }
         threads = [
@@ -105,8 +115,9 @@ def hosting(context: Context, settings: Settings) -> Iterator[Ladder]:
             workers.close()
 
 
-def _play(settings: Settings, context: Context, tournament: int) -> None:
-    playing.play(context, tournament, Machines(context, settings if settings.scheduler else replace(settings, jobs=1)))
+def _play(settings: Settings, context: Context, tournament: int, without: Collection[int]) -> None:
+    machines = Machines(context, settings if settings.scheduler else replace(settings, jobs=1))
+    playing.play(context, tournament, machines, without)
 
 
 def _persist(context: Context, ladder: Ladder, name: str, job: Callable[[], None]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from arena.context import Context
 from arena.ladder.refusals import NotFoundError
-from arena.ladder.table import table_in
+from arena.ladder.table import standing_of
 from arena.ladder.uploads import in_turn
 from arena.results.ratings.leaderboard import Rating
 from arena.store import rounds, season, teams, tournaments, versions
@@ -79,7 +79,6 @@ def team_season(context: Context, number: int) -> TeamSeason:
         team = next((team for team in teams.every(store) if team.id == number), None)
         if team is None or not team.entry:
             raise NotFoundError("There is no such team on the ladder.")
-        table = table_in(store)
         own = [PublicVersion(v.id, v.number, v.created_at, not v.replaced) for v in versions.of_team(store, team.id)]
-        standing = next((row for row in table if row.team == team.name), None)
-        return TeamSeason(team.name, standing, len(table), season.ranks(store, team.id), own[::-1])
+        standing, ranked = standing_of(store, team.id)
+        return TeamSeason(team.name, standing, ranked, season.ranks(store, team.id), own[::-1])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from arena.bots.resolve import resolve
 from arena.context import Context
 from arena.errors import InputError
+from arena.ladder import table
 from arena.ladder.refusals import ForbiddenError
 from arena.ladder.terms import Quotas, public_limits, stamp, terms_of
 from arena.referee.conditions import Conditions
@@ -63,12 +64,13 @@ def current_season(context: Context) -> Season:
 
 
 def reminders(context: Context) -> list[str]:
-    """Sentences for the organiser: on extensions, and on changes that the published result does not have yet."""
+    """Sentences for the organiser: on extensions, bots set aside, and changes that the published result lacks."""
     with context.store() as store:
         said = [
             f"Team {teams.get(store, team).name} has an extension until {show_time(until)}."
             for team, until in running_extensions(store).items()
         ]
+        said += [f"The bot of team {team} is set aside. {why}" for team, why in table.set_aside(store).items()]
         if awaiting := official.awaiting_publication(store):
             said.append(f"An entry or a decision has changed. {awaiting}")
         return said

@@ -1,70 +1,75 @@
-"""The ladder's table: which version stands for each team, and the season's ratings under the teams' names."""
+"""The ladder's table: the season's ratings under the teams' names. One thread fits them, and requests only read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from time import monotonic
 
 from arena.context import Context
-from arena.ladder.planning import Contender, GamesSoFar, has_met_everyone
 from arena.results import corrections
 from arena.results.official import Final
 from arena.results.ratings import season as season_ratings
 from arena.results.ratings.leaderboard import Rating, rated_in_season
-from arena.results.ratings.season import Lineup
-from arena.store import season
+from arena.store import season, troubles, versions
 from arena.store.database import Store
 from arena.store.season import SeasonRow
 
-
-@dataclass(frozen=True)
-class Field:
-    """The ladder's lineup, as planning needs it."""
-
-    lineup: Lineup
-    """Here a new version is listed as soon as it has met everyone, though that may not be stored yet."""
-    contenders: list[Contender]
-    """Each team's active version."""
-    played: GamesSoFar
+_LOOK_SECONDS = 0.25
+_LEAST_REST = 1.0
+_REST = 10  # Times as long as the last fit took.
+_REST_BEFORE_A_LISTING = 2
 
 
-def read_field(store: Store) -> Field:
-    lineup = season_ratings.read_lineup(store)
-    played = GamesSoFar(lineup.meetings)
-    contenders = [
-        Contender(entry.id, team, lineup.listed.get(team) == entry.id, played.think.get(entry.id))
-        for team, entry in lineup.entries.items()
-    ]
-    ready = {
-        bot.team: bot.version for bot in contenders if not bot.listed and has_met_everyone(bot, contenders, played)
-    }
-    return Field(replace(lineup, listed=lineup.listed | ready), contenders, played)
+def keep(context: Context) -> None:
+    """Fit the table again whenever the store has changed, until stopped. A newly listed version hurries it."""
+    with context.store() as store:
+        seen, listed, ended, took = None, None, 0.0, 0.0
+        while not context.stop.is_set():
+            rested = monotonic() - ended
+            if (changes := season.changes_by_others(store)) != seen and rested >= _REST_BEFORE_A_LISTING * took:
+                now_listed = season.listed(store)
+                if now_listed != listed or rested >= max(_LEAST_REST, _REST * took):
+                    seen, listed, began = changes, now_listed, monotonic()
+                    refit(store)
+                    ended = monotonic()
+                    took = ended - began
+            context.stop.wait(_LOOK_SECONDS)
 
 
-def keep_listed(store: Store, field: Field) -> None:
-    for team, version in field.lineup.listed.items() - season.listed(store).items():
-        season.set_listed(store, team, version)
+def refit(store: Store) -> None:
+    if not (season.published(store) and season.table_is_current(store)):  # A published final's does not change.
+        season_ratings.keep_table(store)
 
 
-def keep_table(store: Store, field: Field) -> None:
-    keep_listed(store, field)
-    if season.published(store) and season.kept_table(store) is not None:
-        return  # A published final's table does not change.
-    season_ratings.keep_table(store, field.lineup)
+def catch_up(context: Context) -> None:
+    """For a command, which cannot count on a server having fitted the table."""
+    with context.store() as store:
+        season_ratings.catch_up(store)
 
 
-def _by_team(store: Store, rows: Sequence[SeasonRow]) -> list[Rating]:
+def by_team(store: Store, rows: Sequence[SeasonRow]) -> list[Rating]:
     """On a ladder, a row's `bot` is its team's name."""
-    ratings = [Rating.of(rated) for rated in rated_in_season(store, rows)]
-    return [replace(rating, bot=rating.team or rating.bot) for rating in ratings]
+    return [Rating.of(rated, rated.version.team_name) for rated in rated_in_season(store, rows)]
 
 
 def final_table(store: Store, final: Final) -> list[Rating]:
     """Published or not."""
-    return _by_team(store, season_ratings.final_table(store, final))
+    return by_team(store, season_ratings.final_table(store, final))
 
 
 def table_in(store: Store) -> list[Rating]:
     """The final's once that is published, and until then the live one."""
-    return _by_team(store, season_ratings.season_table(store))
+    return by_team(store, season.last_table(store))
+
+
+def standing_of(store: Store, team: int) -> tuple[Rating | None, int]:
+    """The team's row, if it has one, and how many rows there are."""
+    rows, own = season.last_table(store), set(versions.ids_of_team(store, team))
+    return next(iter(by_team(store, [row for row in rows if row.version in own])), None), len(rows)
+
+
+def set_aside(store: Store) -> dict[str, str]:
+    """By team's name, why its entry is set aside. The reason is for that team and the organiser."""
+    reasons = troubles.reasons(store)
+    return {bot.team_name or bot.name: reasons[bot.id] for bot in versions.by_id(store, reasons).values()}
 
 
 def left_out(context: Context) -> list[str]:

@@ -7,10 +7,10 @@ from arena.context import Context
 from arena.ladder.games import TeamGame, games_in
 from arena.ladder.refusals import ConflictError, NotFoundError
 from arena.ladder.season import check_may_change
-from arena.ladder.table import table_in
+from arena.ladder.table import standing_of
 from arena.ladder.uploads import Upload, in_turn, shown
 from arena.results.ratings.leaderboard import Rating
-from arena.store import teams, uploads, versions
+from arena.store import teams, troubles, uploads, versions
 from arena.store.access import Member
 from arena.store.browse import Result
 
@@ -31,7 +31,7 @@ class TeamVersion:
 class TeamStatus:
     team: str
     standing: Rating | None
-    """Its row of the table, which is an older version's until the active one has met everyone."""
+    """Its row of the table, which is an older version's until the active one has played enough."""
     ranked: int
     """How many rows the table has."""
     disqualified: str | None
@@ -39,15 +39,18 @@ class TeamStatus:
     """This and the next two are newest first."""
     submissions: list[Upload]
     faults: list[TeamGame]
+    set_aside: str | None = None
+    """Why its active version is not playing, if it cannot be built or started."""
 
 
 def status(context: Context, member: Member) -> TeamStatus:
     with context.store() as store, store.reading():
-        team, table, queue = teams.get(store, member.team), table_in(store), in_turn(store)
+        team, queue = teams.get(store, member.team), in_turn(store)
+        standing, ranked = standing_of(store, team.id)
         return TeamStatus(
             team=team.name,
-            standing=next((row for row in table if row.team == team.name), None),
-            ranked=len(table),
+            standing=standing,
+            ranked=ranked,
             disqualified=team.disqualified,
             versions=[
                 TeamVersion(version.number, version.name, version.digest, version.created_at, not version.replaced)
@@ -55,6 +58,7 @@ def status(context: Context, member: Member) -> TeamStatus:
             ],
             submissions=[shown(store, upload, queue) for upload in uploads.of_team(store, team.id, _MOST_UPLOADS)],
             faults=games_in(store, team.id, Result.FORFEITED, _MOST_FAULTS),
+            set_aside=troubles.reasons(store).get(team.entry or 0),
         )
 
 

@@ -29,6 +29,11 @@ class Player:
         self.seat = Seat(0, [], self.waiting)
         self.out: Fault | None = None
         """Set once the bot forfeits everything: it cannot start, or keeps dying."""
+        self.games_begun = 0
+        self.waited = 0.0
+        """Seconds for which the referee has waited for its turns."""
+        self.waited_for_since: float | None = None
+        """When the referee began to wait for this bot, if it is waiting now."""
         self._new_client = new_client
         self._rules = rules
         self._conditions = conditions

@@ -36,12 +36,13 @@ class Referee:
         self._tables: dict[Table, tuple[Player, Player]] = {}
         self.places: list[tuple[int, int, int]] = []
         """The pairing, pair and leg of the game at each table, from table 1."""
+        self._starting: set[Player] = set()
 
     async def play(self, budget: float = inf) -> None:
         """After `budget` seconds no new game is begun, and the rest are left unplayed."""
         finished = False
         try:
-            starts = [player.start() for player in self._players if player.out is None]
+            starts = [self._start(player) for player in self._players if player.out is None]
             for error in await asyncio.gather(*starts, return_exceptions=True):
                 if error is not None:
                     raise error
@@ -50,12 +51,26 @@ class Referee:
         finally:
             await asyncio.gather(*[player.stop(politely=finished) for player in self._players])
 
+    async def _start(self, player: Player) -> None:
+        """Bots that start together share a core, so one is waited for only once another is ready."""
+        self._starting.add(player)
+        await player.start()
+        self._starting.remove(player)
+        player.waited_for_since = None
+        for other in self._starting:
+            if other.waited_for_since is None and player.out is None:
+                other.waited_for_since = monotonic()
+
     async def _play_until(self, deadline: float) -> None:
         tables = self._tables
         self._open_tables()
         while tables:
             player = max(self._players, key=Player.due)
-            for table in pass_on(await player.take_turn()):
+            player.waited_for_since = began = monotonic()
+            answered = await player.take_turn()
+            player.waited_for_since = None
+            player.waited += monotonic() - began
+            for table in pass_on(answered):
                 self._close(table)
             if player.out is not None:
                 self._forfeit_tables_of_those_out()
@@ -80,6 +95,7 @@ class Referee:
                 self._tables[table] = players
                 for player in players:
                     player.open_tables += 1
+                    player.games_begun += 1
                 if someone_out:
                     self._forfeit(table)
                 else:

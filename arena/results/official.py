@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 from arena.errors import InputError
 from arena.results.scoreboard import Adjust, Scoreboard, scoreboard, scoreboard_of
-from arena.store import rounds, season, tournaments, versions
+from arena.results.staged_final import is_staged, staged_board
+from arena.store import rounds, season, tournaments, troubles, versions
 from arena.store.database import Store
 from arena.store.tournaments import Named, Tournament
 from arena.store.versions import Version
@@ -36,9 +37,17 @@ def draft_final(store: Store) -> Final:
 
 
 def finalists(store: Store) -> list[Version]:
-    """Each team's entry. A retired one stays if it has played in the final. House bots only join a lone team."""
+    """Each team's entry. One that is retired or set aside stays if it has played in the final.
+
+    House bots only join a lone team.
+    """
     played = {bot for pair in pairs_in(store, season.final_runs(store)) for bot in pair}
-    entries = [bot.version for bot in versions.entries(store) if not bot.retired or bot.version.id in played]
+    set_aside = troubles.reasons(store)
+    entries = [
+        bot.version
+        for bot in versions.entries(store)
+        if bot.version.id in played or not (bot.retired or bot.version.id in set_aside)
+    ]
     field = [bot for bot in entries if not bot.disqualified]
     teams = [bot for bot in field if not bot.house]
     return field if len(teams) == 1 else teams
@@ -51,16 +60,13 @@ def pairs_in(store: Store, runs: Sequence[int]) -> set[frozenset[int]]:
 
 
 def final_board(store: Store, final: Final, adjust: Adjust | None = None) -> Scoreboard:
-    """The places in a final, by games won. Every front has them from here.
-
-    So an order that looks at the runs apart, such as by the stage that each entrant reached, belongs in this function,
-    and the choice of each further run in `ladder.final.unplayed`.
-    """
+    """The places in a final, by the stage reached if it has stages, and by games won. Every front has them here."""
     runs = [tournaments.get(store, number) for number in final.runs]
-    board = scoreboard(store, runs, adjust, among=final.entrants)
-    if final != published_final(store):
-        return replace(board, standing="Provisional: this is not published.")
-    return replace(board, standing=publication_in_words(store))
+    standing = publication_in_words(store) if final == published_final(store) else "Provisional: this is not published."
+    if runs and is_staged(runs[0]):
+        board = staged_board(store, runs, list(versions.by_id(store, final.entrants).values()), adjust)
+        return replace(board, standing=f"{standing} Places go by the stage reached, and win rates are of that stage.")
+    return replace(scoreboard(store, runs, adjust, among=final.entrants), standing=standing)
 
 
 def publication_in_words(store: Store) -> str:
@@ -70,8 +76,11 @@ def publication_in_words(store: Store) -> str:
 
 
 def final_with(store: Store, run: Tournament) -> Final | None:
-    """The published final if this run is part of it, or else the draft if it is part of that."""
-    if not rounds.is_final(store, run.id):
+    """The published final if this run is part of it, or else the draft if it is part of that.
+
+    A group of a staged final has a table of its own.
+    """
+    if not rounds.is_final(store, run.id) or is_staged(run):
         return None
     if (published := published_final(store)) and run.id in published.runs:
         return published

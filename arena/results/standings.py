@@ -9,6 +9,7 @@ from arena.context import Context, GameRead
 from arena.results.corrections import left_out_sentences
 from arena.results.official import official_result
 from arena.results.scoreboard import RankedBot, Record, Scoreboard
+from arena.results.staged_final import is_staged
 from arena.rules.presets import Rules
 from arena.statistics.leg_order import LegOrder
 from arena.store.tournaments import Kind, Named, Tournament
@@ -92,6 +93,8 @@ def title_of(chosen: Sequence[Tournament]) -> str:
     """As in `tournament 1 + tournament 3 with gauntlet 2, standard rules`."""
     ids = {tournament.id for tournament in chosen}
     title = " + ".join(tournament.title for tournament in chosen if tournament.extends not in ids)
+    if is_staged(chosen[0]) and len(chosen) > 1:
+        title = f"the final, tournaments {chosen[0].id} to {chosen[-1].id}"
     if gauntlets := [str(tournament.id) for tournament in chosen if tournament.extends in ids]:
         title += f" with {'gauntlets' if len(gauntlets) > 1 else 'gauntlet'} {', '.join(gauntlets)}"
     rules = dict.fromkeys(tournament.rules.name for tournament in chosen)

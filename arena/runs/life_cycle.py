@@ -4,14 +4,14 @@ A run is stored by `create`, and played by whoever holds its lock: from `begin` 
 finished, which reveals its secret, or interrupted, with every game so far stored.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from arena.bots.building.accepted import build_entries
 from arena.bots.runtime import sandbox
-from arena.context import Context, PlayBegan, PlayEnded, Progress
+from arena.context import BotStalled, Context, PlayBegan, PlayEnded, Progress
 from arena.errors import ArenaError, InputError, StoppedError
 from arena.referee.conditions import Conditions
 from arena.referee.dealing import new_secret
@@ -23,6 +23,7 @@ from arena.settings import Settings
 from arena.store import locks, tournaments, verdicts
 from arena.store.database import Store
 from arena.store.tournaments import RATED_KINDS, Kind, Terms, Tournament
+from arena.store.versions import Version
 from arena.text import plural
 
 if TYPE_CHECKING:
@@ -66,16 +67,23 @@ def begin(context: Context, terms: Terms, pairings: Sequence[PlannedPairing]) ->
 
 
 @contextmanager
-def take_up(context: Context, store: Store, number: int, machines: Machines) -> Iterator[Tournament]:
-    """Hold a stored run's lock, with its entrants ready to play. Another process may have finished it by then."""
+def take_up(
+    context: Context, store: Store, number: int, machines: Machines, without: Collection[int] = ()
+) -> Iterator[Tournament]:
+    """Hold a stored run's lock, with its entrants ready to play. Another process may have finished it by then.
+
+    The versions in `without`, here and in `play`, are left for another time.
+    """
     with locks.claim(store.home, number):
         run = tournaments.get(store, number)
         if not run.finished:
-            _prepare_entrants(context, store, run, machines)
+            _prepare_entrants(context, store, run, machines, without)
         yield run
 
 
-def _prepare_entrants(context: Context, store: Store, run: Tournament, machines: Machines) -> None:
+def _prepare_entrants(
+    context: Context, store: Store, run: Tournament, machines: Machines, without: Collection[int]
+) -> None:
     """See that a stored run can go on here as it began, and make again any build that it lacks."""
     conditions, on_cluster = run.conditions, bool(machines.scheduler)
     if not on_cluster:
@@ -83,16 +91,29 @@ def _prepare_entrants(context: Context, store: Store, run: Tournament, machines:
             raise ArenaError(f"Tournament {run.id} began in the sandbox and must end in it, but {why}.")
         if conditions.filtered and (why := sandbox.filter_problem()):
             raise ArenaError(f"Tournament {run.id} began with the system-call filter and must end with it, but {why}.")
-    if machines.sandbox_waived:
-        conditions = replace(conditions, sandbox_waived=True)
-    entrants = tournaments.entrants(tournaments.pairings(store, run.id))
+    absent = {*without, *tournaments.withdrawals(store, run.id)}
+    entrants = [bot for bot in tournaments.entrants(tournaments.pairings(store, run.id)) if bot.id not in absent]
     # Variants share their version's build, so one of them is enough.
     by_version = {entrant.base or entrant.id: entrant for entrant in entrants}
-    build_entries(store, list(by_version.values()), conditions, context.note, for_cluster=on_cluster, stop=context.stop)
+    build_for(context, store, list(by_version.values()), conditions, machines)
+
+
+def build_for(
+    context: Context, store: Store, bots: Sequence[Version], conditions: Conditions, machines: Machines
+) -> None:
+    """Make again any build that these versions lack. Raises BuildError and DamagedSourceError."""
+    if machines.sandbox_waived:
+        conditions = replace(conditions, sandbox_waived=True)
+    build_entries(store, bots, conditions, context.note, for_cluster=bool(machines.scheduler), stop=context.stop)
 
 
 def play(
-    context: Context, store: Store, run: Tournament, machines: Machines, comparison: "Comparison | None" = None
+    context: Context,
+    store: Store,
+    run: Tournament,
+    machines: Machines,
+    comparison: "Comparison | None" = None,
+    without: Collection[int] = (),
 ) -> Tournament:
     """Play what is left of a run whose lock is held, telling the user of it, and return it finished."""
 
@@ -107,7 +128,7 @@ def play(
     with in_play(context, lambda: run.id):
         context.note(_heading(store, run))
         context.note(f"Secret's hash: {run.commitment}")
-        finished = play_games(context, store, run, machines, report, comparison)
+        finished = play_games(context, store, run, machines, report, comparison, without)
     context.note(f"Secret: {finished.secret.hex()}\n")
     return finished
 
@@ -139,6 +160,7 @@ def play_games(
     machines: Machines,
     on_progress: OnProgress,
     comparison: "Comparison | None" = None,
+    without: Collection[int] = (),
 ) -> Tournament:
     """The part of `play` that a stage needs. Call it inside `in_play`, with the run's lock. Raises StoppedError."""
 
@@ -146,8 +168,10 @@ def play_games(
         if comparison:
             verdicts.add(store, run.id, asdict(comparison.outcome()))
 
-    executor, watcher = machines.executor(store, run), _Watcher(context, on_progress)
-    coordinator = Coordinator(store, run, executor, watcher, endpoint=machines.endpoint, stopping_rule=comparison)
+    executor, watcher = machines.executor(store, run, without), _Watcher(context, on_progress)
+    coordinator = Coordinator(
+        store, run, executor, watcher, endpoint=machines.endpoint, stopping_rule=comparison, without=without
+    )
     played = coordinator.run(context.stop.is_set, store_verdict)
     if not played.finished:
         raise StoppedError("Interrupted.")
@@ -207,6 +231,9 @@ class _Watcher:
 
     def note(self, text: str) -> None:
         self._context.warn(text)
+
+    def stalled(self, version: int) -> None:
+        self._context.report(BotStalled(version))
 
     def invite(self, name: str, address: str, token: str) -> None:
         invite(self._context, name, address, token)

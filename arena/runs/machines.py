@@ -1,6 +1,6 @@
 """Chooses where games are played, on this machine or on a cluster, and whether the sandbox applies there."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from arena.bots import trust
@@ -87,13 +87,13 @@ class Machines:
             _warn_unfiltered(self._context, f"on a worker {unfiltered[0]}")
         return settings.conditions(sandboxed=True, filtered=not unfiltered, machine=smallest)
 
-    def executor(self, store: Store, tournament: Tournament) -> Executor:
+    def executor(self, store: Store, tournament: Tournament, without: Collection[int] = ()) -> Executor:
         context = self._context
         if self.scheduler is None:
             return self._local_executor(store, tournament)
         from arena.runs.cluster.executor import ClusterExecutor, bots_to_run
 
-        to_run = bots_to_run(store, tournament)
+        to_run = bots_to_run(store, tournament, without)
         return ClusterExecutor(self.scheduler, to_run, [worker for worker in self._workers if worker], context.note)
 
     def _local_executor(self, store: Store, tournament: Tournament) -> LocalExecutor:

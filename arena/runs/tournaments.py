@@ -14,7 +14,7 @@ from arena.errors import InputError
 from arena.results.losses import Forfeits, forfeits_in
 from arena.results.official import pairs_in
 from arena.results.ratings.leaderboard import Rating, leaderboard
-from arena.results.ratings.season import season_rule_set
+from arena.results.ratings.season import catch_up, season_rule_set
 from arena.results.scoreboard import counted_together
 from arena.rules.presets import Rules
 from arena.runs import life_cycle
@@ -88,6 +88,7 @@ def play_gauntlet(
 def tournament_result(store: Store, played: Tournament, left_out: dict[str, str]) -> TournamentResult:
     """A round robin's ratings are its own bots'. A gauntlet's are the whole pool's, to show where the entry stands."""
     entrants = {bot.id for bot in tournaments.entrants(tournaments.pairings(store, played.id))}
+    catch_up(store)
     rated = leaderboard(store, played.rule_set, only=None if played.kind == Kind.GAUNTLET else entrants)
     ratings, repeated = list(map(Rating.of, rated)), played.stored - played.rated
     in_season = played.rule_set == season_rule_set(store)

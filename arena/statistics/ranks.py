@@ -1,5 +1,6 @@
 """Which gaps in a table of win rates are real, and so which ranks each bot could hold."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -8,6 +9,7 @@ from math import erfc, sqrt
 from arena.statistics.intervals import DOUBT, Sample
 
 _ERROR_RATE = 0.05
+_Z = 1.96
 
 
 @dataclass(frozen=True)
@@ -59,3 +61,16 @@ def _beyond_doubt(chances: Mapping[int, float]) -> set[int]:
             break
         found.add(other)
     return found
+
+
+def rank_ranges(values: Sequence[float], errors: Sequence[float]) -> list[tuple[int, int]]:
+    """For each estimate, the best and worst rank that it could plausibly hold, given its standard error.
+
+    It passes those whose gap to it is within the 95% interval of a gap between two estimates as sure as itself.
+    """
+    ascending, count = sorted(values), len(values)
+    reaches = [
+        (value - _Z * sqrt(2) * error, value + _Z * sqrt(2) * error)
+        for value, error in zip(values, errors, strict=True)
+    ]
+    return [(count - bisect_right(ascending, high) + 1, count - bisect_left(ascending, low)) for low, high in reaches]

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from arena.store import tallies, tournaments
+from arena.store.audit import AuditAction
 from arena.store.database import Store
 from arena.store.tallies import Totals
 from arena.store.tournaments import Tournament
@@ -44,7 +45,9 @@ _MEETINGS = f"""
     SELECT first, second, 2 * pairs, {", ".join(f"coalesce({figure}, 0)" for figure in _FIGURES)}
     FROM pairings p CROSS JOIN rounds r ON r.tournament = p.tournament CROSS JOIN tournaments t ON t.id = p.tournament
     LEFT JOIN tallies a ON a.pairing = p.id AND a.side = 0 LEFT JOIN tallies b ON b.pairing = p.id AND b.side = 1
-    WHERE counted AND purpose = 'round' AND rule_set = ?2 AND {{}} ORDER BY p.id
+    WHERE counted AND purpose = 'round' AND rule_set = ?2 AND {{}}
+    AND NOT EXISTS (SELECT 1 FROM withdrawals w WHERE w.tournament = p.tournament AND w.version IN (first, second))
+    ORDER BY p.id
 """
 _IDS = "(SELECT value FROM json_each(?1))"
 
@@ -75,11 +78,45 @@ def withheld(store: Store) -> frozenset[int]:
     return frozenset(number for (number,) in store.rows(sql))
 
 
+def last_shown(store: Store, rule_set: int) -> int | None:
+    """The id of the newest round or published final that has a rated game under these rules."""
+    sql = """SELECT tournament FROM rounds CROSS JOIN tournaments ON id = tournament
+             WHERE NOT withheld AND rated > 0 AND rule_set = ? ORDER BY tournament DESC LIMIT 1"""
+    row = store.row(sql, (rule_set,))
+    return row[0] if row else None
+
+
 def unfinished(store: Store) -> list[Round]:
     """Rounds and challenges, oldest first."""
     sql = """SELECT id, purpose, team FROM tournaments CROSS JOIN rounds ON tournament = id
              WHERE finished_at IS NULL AND purpose != 'final' AND void IS NULL ORDER BY id"""
     return [Round(number, Purpose(purpose), team) for number, purpose, team in store.rows(sql)]
+
+
+def left_to_play(store: Store) -> dict[Round, list[tuple[int, int]]]:
+    """For each unfinished round and challenge, the version ids of its pairings that lack games."""
+    sql = """SELECT first, second FROM pairings p JOIN tournaments t ON t.id = tournament
+             LEFT JOIN tallies ON pairing = p.id AND side = 0 WHERE tournament = ? AND coalesce(games, 0) < 2 * pairs"""
+    return {stored: list(store.rows(sql, (stored.tournament,))) for stored in unfinished(store)}
+
+
+def in_every_pairing(store: Store, tournament: int) -> set[int]:
+    """The version whose round it is. With one pairing, both."""
+    pairings = store.rows("SELECT first, second FROM pairings WHERE tournament = ? LIMIT 2", (tournament,))
+    return set.intersection(*map(set, pairings))
+
+
+def voided_since(store: Store, after: int) -> set[int]:
+    """The runs that have been voided, or counted again, after this line of the audit."""
+    sql = "SELECT tournament FROM audit WHERE id > ? AND action IN (?, ?)"
+    return {number for (number,) in store.rows(sql, (after, AuditAction.VOID, AuditAction.UNDO_VOID))}
+
+
+def final_is_unfinished(store: Store, first: int) -> bool:
+    """Whether the final that began with this run has one that is still to finish."""
+    sql = """SELECT 1 FROM rounds CROSS JOIN tournaments ON id = tournament
+             WHERE purpose = 'final' AND tournament >= ? AND finished_at IS NULL AND void IS NULL"""
+    return store.row(sql, (first,)) is not None
 
 
 def challenges(store: Store, team: int, most: int) -> list[Tournament]:
@@ -89,7 +126,10 @@ def challenges(store: Store, team: int, most: int) -> list[Tournament]:
 
 
 def meetings(store: Store, rule_set: int | None, among: Collection[int]) -> list[Meeting]:
-    """The counted pairings of rounds, between these versions and under these rules, oldest first."""
+    """The counted pairings of rounds, between these versions and under these rules, oldest first.
+
+    Those of a bot that was withdrawn from its round are left out. It is set aside, and nobody gains by that.
+    """
     return _meetings(store, f"first IN {_IDS} AND +second IN {_IDS}", among, rule_set)
 
 

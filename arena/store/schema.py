@@ -338,6 +338,18 @@ CREATE INDEX uploads_by_team ON uploads (team, receipt);
 CREATE INDEX uploads_pending ON uploads (receipt) WHERE status IN ('queued', 'building');
 CREATE INDEX audit_by_action ON audit (action);
 
+-- on_trial is how many rounds a version that has stalled must play well, and set_aside the reason, if it is.
+CREATE TABLE troubles (
+    version INTEGER PRIMARY KEY REFERENCES versions,
+    stalls INTEGER NOT NULL DEFAULT 0,
+    on_trial INTEGER NOT NULL DEFAULT 0,
+    set_aside TEXT
+);
+
+-- A cache: the rating, as JSON, of each version that the season's table does not show. turn is that table's number.
+CREATE TABLE beside_table (version INTEGER PRIMARY KEY REFERENCES versions, turn INTEGER NOT NULL, row TEXT);
+ALTER TABLE season ADD COLUMN standing_number INTEGER NOT NULL DEFAULT 0;
+
 -- Each time that the final was published. runs and entrants are JSON lists of ids, and the last row is the result.
 CREATE TABLE publications (id INTEGER PRIMARY KEY, time TEXT NOT NULL, runs TEXT NOT NULL, entrants TEXT NOT NULL);
 INSERT INTO publications (time, runs, entrants) SELECT

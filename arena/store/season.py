@@ -2,13 +2,15 @@
 
 import json
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+import msgspec
+
 from arena.rules.presets import Rules
-from arena.store.audit import CORRECTIONS
+from arena.store.audit import CORRECTIONS, AuditAction
 from arena.store.database import Store, now
 from arena.store.tallies import Totals
 
@@ -57,6 +59,17 @@ class SeasonRow(NamedTuple):
     change: float | None
     """In its team's rating, since before this hour."""
     totals: Totals
+    best_rank: int | None = None
+    """This and the next: the range of ranks that it could plausibly hold."""
+    worst_rank: int | None = None
+
+
+class Changes(NamedTuple):
+    """Numbers that grow with each line of the audit, each new version and each fit of the table."""
+
+    audit: int
+    version: int
+    table: int
 
 
 @dataclass(frozen=True)
@@ -137,26 +150,83 @@ def changes_by_others(store: Store) -> int:
 def last_decision(store: Store) -> int:
     """The audit log's id for the last decision that changed whose games count, or 0."""
     marks = ", ".join("?" * len(CORRECTIONS))
-    row = store.row(f"SELECT id FROM audit WHERE action IN ({marks}) ORDER BY id DESC LIMIT 1", CORRECTIONS)
-    return row[0] if row else 0
+    return int(store.row(f"SELECT coalesce(max(id), 0) FROM audit WHERE action IN ({marks})", CORRECTIONS)[0])
+
+
+def changes(store: Store) -> Changes:
+    sql = "SELECT (SELECT max(id) FROM audit), (SELECT max(id) FROM versions), standing_number FROM season"
+    return Changes(*(number or 0 for number in store.row(sql)))
+
+
+def frozen_at(store: Store) -> str | None:
+    """When the organiser closed the season to uploads, if it has not been opened since."""
+    sql = """SELECT min(time) FROM audit WHERE action = ?1
+             AND id > (SELECT coalesce(max(id), 0) FROM audit WHERE action = ?1 AND text = ?2)"""
+    time: str | None = store.row(sql, (AuditAction.SEASON, SeasonState.OPEN))[0]
+    return time
+
+
+def ladder_games(store: Store) -> int | None:
+    """The setting that the ladder was last served under."""
+    games: int | None = store.row("SELECT json_extract(terms, '$.quotas.ladder_games') FROM season")[0]
+    return games
 
 
 def keep_table(store: Store, rows: Iterable[SeasonRow], publication: int | None, after: int) -> None:
     """The rows are of this publication, or with None of the rounds. `after` is the last decision that they obey."""
-    kept = [row._asdict() | {"totals": row.totals.results} for row in rows]
-    change(store, standing=json.dumps({"publication": publication, "rows": kept}), standing_after=after)
+    kept = msgspec.json.encode(_KeptTable(publication, list(rows))).decode()
+    with store.writing():
+        sql = "UPDATE season SET standing = ?, standing_after = ?, standing_number = standing_number + 1"
+        store.execute(sql, (kept, after))
 
 
-def kept_table(store: Store) -> list[SeasonRow] | None:
-    """None if it is out of date: there has been a decision since, or a final has been published or withdrawn."""
-    text, after = store.row("SELECT standing, standing_after FROM season")
-    if after != last_decision(store):
-        return None
-    kept = json.loads(text)
+class _KeptTable(NamedTuple):
+    publication: int | None = None
+    rows: Sequence[SeasonRow] = ()
+
+
+def _kept_table(store: Store) -> _KeptTable:
+    return msgspec.json.decode(store.row("SELECT standing FROM season")[0], type=_KeptTable)
+
+
+def last_table(store: Store) -> list[SeasonRow]:
+    """As it was last fitted, best first."""
+    return list(_kept_table(store).rows)
+
+
+def table_is_current(store: Store) -> bool:
+    """False if there has been a decision since it was fitted, or a final has been published or withdrawn."""
     standing = published(store)
-    if kept["publication"] != (standing.id if standing else None):
-        return None
-    return [SeasonRow(**row | {"totals": Totals(*row["totals"])}) for row in kept["rows"]]
+    same_result = _kept_table(store).publication == (standing.id if standing else None)
+    return same_result and store.row("SELECT standing_after FROM season")[0] == last_decision(store)
+
+
+def longest_unrated(store: Store, shown: Collection[int], most: int) -> list[int]:
+    """The ids of teams' versions that are not `shown`, and whose ratings beside the table are the oldest."""
+    sql = """SELECT id FROM versions LEFT JOIN beside_table ON version = id
+             WHERE team IS NOT NULL AND base IS NULL AND id NOT IN (SELECT value FROM json_each(?))
+             ORDER BY turn, id DESC LIMIT ?"""
+    return [number for (number,) in store.rows(sql, (json.dumps(list(shown)), most))]
+
+
+def keep_beside(store: Store, rows: Mapping[int, SeasonRow | None]) -> None:
+    """By version id. None for one that has no rating."""
+    values = [(version, row and msgspec.json.encode(row).decode()) for version, row in rows.items()]
+    with store.writing():
+        store.execute_many("REPLACE INTO beside_table VALUES (?, (SELECT standing_number FROM season), ?)", values)
+
+
+def beside(store: Store, wanted: Collection[int]) -> list[SeasonRow]:
+    sql = """SELECT row FROM beside_table JOIN versions v ON v.id = version JOIN teams t ON t.id = v.team
+             WHERE version IN (SELECT value FROM json_each(?)) AND row IS NOT NULL AND disqualified IS NULL"""
+    return [msgspec.json.decode(text, type=SeasonRow) for (text,) in store.rows(sql, (json.dumps(list(wanted)),))]
+
+
+def active(store: Store) -> dict[int, tuple[int, bool]]:
+    """By the id of each version that plays on the ladder now, its team and whether the table shows it."""
+    sql = """SELECT entry, t.id, listed IS entry FROM teams t CROSS JOIN versions v ON v.id = entry
+             WHERE disqualified IS NULL AND v.name NOT IN (SELECT name FROM retired)"""
+    return {version: (team, bool(is_listed)) for version, team, is_listed in store.rows(sql)}
 
 
 def listed(store: Store) -> dict[int, int]:

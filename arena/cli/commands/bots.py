@@ -159,8 +159,10 @@ def retire(
 ) -> None:
     """Leave bots out of `arena tournament` from now on. Their games and ratings stay."""
     from arena.bots import listing
+    from arena.ladder import table
 
     before = listing.retire(context, texts, undo=undo)
+    table.catch_up(context)
     for name, was_retired in before.items():
         if undo:
             say(f"{name} is active again." if was_retired else f"{name} was not retired.")

@@ -174,6 +174,7 @@ def season(
     elif step or deadline is not None or notice is not None:
         say(season_in_words(now))
     else:
+        table.catch_up(context)
         print_standing(table.leaderboard(context), form, season_in_words(now), table.left_out(context))
     for sentence in reminders(context) if team is None else ():
         note(sentence)

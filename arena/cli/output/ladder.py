@@ -62,7 +62,7 @@ def print_status(status: "TeamStatus", season: "Season", form: Format) -> None:
         place = f"is {row.rank} of {status.ranked}: version {row.version} has a rating of {row.rating:.2f}"
         place += f" from {plural(row.games, 'game')}"
         if row.replaced:
-            place += ", and stays listed until the active one has met everyone"
+            place += ", and stays listed until the active one has played enough"
     elif status.disqualified:
         place = f"is disqualified ({status.disqualified})"
     else:
@@ -79,6 +79,8 @@ def print_status(status: "TeamStatus", season: "Season", form: Format) -> None:
         return
     if not status.versions:
         print_sentence(heading, form)
+    if status.set_aside:
+        print_sentence(f"Your active version is set aside, and is tried again now and then. {status.set_aside}", form)
     if status.submissions and (last := status.submissions[0]).status != UploadStatus.ACCEPTED:
         waiting = f", behind {plural(last.ahead, 'build')}" if last.ahead else ""
         outcome = f"failed. {last.summary}" if last.status == UploadStatus.FAILED else f"is {last.status}{waiting}."

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from arena.results.ratings import season
 from arena.results.ratings.skill import NEW, Skill, rate
 from arena.store import locks, ratings, tournaments
 from arena.store.database import Store
@@ -13,6 +14,8 @@ from arena.store.tournaments import Tournament
 
 def refresh(store: Store, rule_set: int, *, rebuild: bool = False) -> None:
     """Fold the rule set again from its first tournament that has new games, or with `rebuild` from its very first."""
+    if rule_set == season.season_rule_set(store):  # Nothing shows these.
+        return
     with store.writing():
         stale = [number for its_rule_set, number in ratings.stale(store) if its_rule_set == rule_set]
         if not stale and not rebuild:
@@ -30,13 +33,17 @@ def refresh(store: Store, rule_set: int, *, rebuild: bool = False) -> None:
 
 
 def refresh_all(store: Store) -> None:
+    """After a decision, bring every rating into line with it: a season's table too."""
+    season.catch_up(store)
     for rule_set in {rule_set for rule_set, _ in ratings.stale(store)}:
         refresh(store, rule_set)
 
 
 def catch_up(store: Store) -> None:
     """Take in the last games of runs that were killed. A live run does this for itself every few seconds."""
-    behind = {rule_set for rule_set, number in ratings.stale(store) if not locks.is_running(store.home, number)}
+    of_season = season.season_rule_set(store)
+    stale = [(rule_set, number) for rule_set, number in ratings.stale(store) if rule_set != of_season]
+    behind = {rule_set for rule_set, number in stale if not locks.is_running(store.home, number)}
     for rule_set in behind:
         with store.caching():
             refresh(store, rule_set)

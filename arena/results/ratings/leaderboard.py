@@ -14,7 +14,7 @@ from arena.rules.presets import Rules
 from arena.settings import load_rules
 from arena.store import participation, ratings, tournaments, versions
 from arena.store.database import LARGEST_ID, Store
-from arena.store.season import SeasonRow
+from arena.store.season import SeasonRow, last_table
 from arena.store.tallies import Totals
 from arena.store.versions import Version
 
@@ -35,6 +35,9 @@ class RatedBot:
     retired: bool
     withdrawn: str | None
     """Why it forfeited the rest of its last tournament, if it did."""
+    best_rank: int | None = None
+    """This and the next: in a season, the range of ranks that it could plausibly hold."""
+    worst_rank: int | None = None
 
     @property
     def rating(self) -> float:
@@ -67,13 +70,15 @@ class Rating:
     withdrawn: str | None
     team: str | None
     replaced: bool
+    best_rank: int | None = None
+    worst_rank: int | None = None
 
     @classmethod
-    def of(cls, rated: RatedBot) -> "Rating":
+    def of(cls, rated: RatedBot, name: str | None = None) -> "Rating":
         version = rated.version
         return cls(
             rated.rank,
-            version.name,
+            name or version.name,
             version.number,
             rated.mu,
             rated.sigma,
@@ -85,6 +90,8 @@ class Rating:
             withdrawn=rated.withdrawn,
             team=version.team_name,
             replaced=version.replaced,
+            best_rank=rated.best_rank,
+            worst_rank=rated.worst_rank,
         )
 
 
@@ -113,8 +120,9 @@ def ratings_table(
         if rebuild:
             fold.refresh(store, rule_set, rebuild=True)
         if rebuild and of_season:
-            season.keep_table(store, season.read_lineup(store))
+            season.keep_table(store)
         fold.catch_up(store)
+        season.catch_up(store)
         rows = [Rating.of(rated) for rated in leaderboard(store, rule_set, all_versions=all_versions)]
         return RatingsTable(chosen, rows, of_season, left_out(store, rule_set))
 
@@ -147,12 +155,12 @@ def leaderboard(
     with store.reading():
         if rule_set != season.season_rule_set(store):
             return _folded(store, rule_set, all_versions, only, until)
-        rows = season.season_table(store)
+        rows = last_table(store)
         if only is not None:
-            beside = season.beside_table(store, rule_set, rows, only)
+            beside = season.beside_table(store, rows, only)
             rows = [row for row in rows if row.version in only] + beside
         elif all_versions:
-            rows += season.beside_table(store, rule_set, rows, versions.by_id(store))
+            rows += season.beside_table(store, rows, versions.by_id(store))
         return rated_in_season(store, rows)
 
 
@@ -163,7 +171,20 @@ def rated_in_season(store: Store, rows: Sequence[SeasonRow]) -> list[RatedBot]:
     for row in rows:
         version = known[row.version]
         is_retired = version.name in retired
-        found.append(RatedBot(row.rank, version, row.mu, row.sigma, row.totals, row.change, is_retired, withdrawn=None))
+        found.append(
+            RatedBot(
+                row.rank,
+                version,
+                row.mu,
+                row.sigma,
+                row.totals,
+                row.change,
+                is_retired,
+                None,
+                row.best_rank,
+                row.worst_rank,
+            )
+        )
     return found
 
 

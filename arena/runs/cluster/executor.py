@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from queue import Empty
 from threading import Thread
@@ -21,16 +21,15 @@ from arena.store.tournaments import Tournament
 _MOST_EVENTS = 50  # At a time, so that the runner soon gets back to idle workers.
 
 
-def bots_to_run(store: Store, tournament: Tournament) -> BotsToRun:
-    bots = tournaments.entrants(tournaments.pairings(store, tournament.id))
+def bots_to_run(store: Store, tournament: Tournament, without: Collection[int] = ()) -> BotsToRun:
+    absent = {*without, *tournaments.withdrawals(store, tournament.id)}
+    bots = [bot for bot in tournaments.entrants(tournaments.pairings(store, tournament.id)) if bot.id not in absent]
     for bot in bots:
         BuildCache(store.home.root).check_source(bot.digest, bot.name)
-    out = tournaments.withdrawals(store, tournament.id)
     sides = tallies.of_tournament(store, tournament.id)
     played = {side.bot for side in sides if side.mine.games > side.mine.forfeits + side.theirs.forfeits}
     return BotsToRun(
-        bots=[bot for bot in bots if bot.id not in out],
-        withdrawn=[bot for bot in bots if bot.id in out],
+        bots=bots,
         proven=frozenset(played | {bot.id for bot in bots if bot.checked}),
         pins={bot.id: pins for bot in bots if (pins := builds.pins_of(store, bot.base or bot.id))},
         rules=tournament.rules,

@@ -156,7 +156,7 @@ class ClusterPool:
         to_run = self._to_run
         failures: list[tuple[Version, str]] = []
         self._preflight.under_way.add(worker)
-        bots, cache = [*to_run.bots, *to_run.withdrawn], BuildCache(to_run.home)
+        bots, cache = to_run.bots, BuildCache(to_run.home)
         await session.stock(bots, cache, self._transfers)
         if profile.platform == platform_name():
             await session.stock_builds(bots, cache, to_run.conditions, self._transfers)

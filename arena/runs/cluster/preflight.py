@@ -35,7 +35,6 @@ class BotsToRun:
 
     bots: list[Version]
     """Without those that have already been withdrawn."""
-    withdrawn: list[Version]
     proven: frozenset[int]
     """Ids of those that have passed the checks, or finished a game of this tournament."""
     pins: Mapping[int, Pins]

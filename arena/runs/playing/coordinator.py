@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -25,6 +25,7 @@ from arena.runs.playing.unit import (
     Invited,
     Logged,
     Played,
+    Stalled,
     Unit,
     Waiting,
     WorkerEvent,
@@ -56,6 +57,8 @@ class Watcher(Protocol):
 
     def note(self, text: str) -> None: ...
 
+    def stalled(self, version: int) -> None: ...
+
     def invite(self, name: str, address: str, token: str) -> None: ...
 
 
@@ -68,7 +71,10 @@ class _InHand:
 
 
 class Coordinator:
-    """Plays whichever of a tournament's games are not yet stored. The caller holds its lock."""
+    """Plays whichever of a tournament's games are not yet stored. The caller holds its lock.
+
+    The games of the versions in `without` are left for another time.
+    """
 
     def __init__(
         self,
@@ -79,7 +85,9 @@ class Coordinator:
         *,
         endpoint: Endpoint | None = None,
         stopping_rule: StoppingRule | None = None,
+        without: Collection[int] = (),
     ) -> None:
+        self._left_out = set(without)
         self._store = store
         self._tournament = tournament
         self._executor = executor
@@ -136,7 +144,7 @@ class Coordinator:
             fold.refresh(store, tournament.rule_set)
             if self._keep is not None:
                 games.cut_short(store, tournament, self._pairings, self._keep)
-            if self._keep is not None or self._stored == tournament.games or not stopped():
+            if self._keep is not None or self._stored == tournament.games or not (stopped() or self._left_out):
                 tournaments.finish(store, tournament.id)
                 on_finish()
         return tournaments.get(store, tournament.id)
@@ -147,6 +155,7 @@ class Coordinator:
         self._schedule.add(
             Run(pairing.number, leg, pairs)
             for pairing in self._pairings
+            if self._left_out.isdisjoint(bot.id for bot in pairing.bots)
             for leg in (0, 1)
             for pairs in games.missing(store, tournament, pairing, leg)
         )
@@ -210,6 +219,8 @@ class Coordinator:
                 self._out[version] = fault
                 tournaments.withdraw(self._store, self._tournament.id, version, fault)
                 self._watcher.note(f"{self._bots[version].label} forfeits its remaining games. It {fault.reason}.")
+            case Stalled(version):
+                self._watcher.stalled(version)
             case ArenaLog(name, level, text):
                 logging.getLogger(name).log(level, "Unit %d: %s", ticket, text)
             case Invited(version, address, token):

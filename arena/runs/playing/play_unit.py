@@ -22,12 +22,14 @@ from arena.referee.records import GameRecord
 from arena.referee.referee import Referee, Series
 from arena.referee.table import ScheduledGame
 from arena.runs.playing.halves import holds_up_another_run
-from arena.runs.playing.unit import Done, GaveUp, Invited, Logged, Played, Unit, WorkerEvent
+from arena.runs.playing.unit import Done, GaveUp, Invited, Logged, Played, Stalled, Unit, WorkerEvent
 from arena.runs.scheduling.schedule import Run
 from arena.sdk import output
 from arena.store.versions import Version
 
 _REPORT_SECONDS = 0.5
+_STALL_SECONDS = 4.0
+_SECONDS_A_GAME = 0.5
 
 
 class UnitPlay:
@@ -39,6 +41,7 @@ class UnitPlay:
         self._marks: dict[int, TablesToGames] = {}
         self._games: list[GameRecord] = []
         self._known_out = set(unit.out)
+        self._stalled: set[int] = set()
         self._holds = ExitStack()
 
     async def run(self) -> Done:
@@ -72,6 +75,9 @@ class UnitPlay:
             if player.out and version not in self._known_out:
                 self._known_out.add(version)
                 self._emit(GaveUp(version, player.out))
+            if version not in self._stalled and _is_stalling(player):
+                self._stalled.add(version)
+                self._emit(Stalled(version))
 
     def _series(self, run: Run) -> Series:
         first, second = self._unit.pairings[run.pairing].bots
@@ -96,6 +102,8 @@ class UnitPlay:
         unit = self._unit
         if not bot.digest:
             return partial(AttachedBot, unit.endpoint, lambda *invitation: self._emit(Invited(bot.id, *invitation)))
+        if bot.id in unit.out:  # It may have no build.
+            return _never_started
         cache = BuildCache(unit.home)
         program = cache.finished(bot, unit.conditions, bot.values)
         if program is None and unit.build_with is not None:
@@ -107,3 +115,14 @@ class UnitPlay:
         log = self._logs.setdefault(bot.id, CappedLog(unit.conditions.log_size))
         program = replace(program, variables=program.variables | {output.SWITCH: "1"})
         return partial(LaunchedBot, program, conditions, log)
+
+
+def _is_stalling(player: Player) -> bool:
+    """Whether one wait for it has been long, or all of them together for the games that it has had."""
+    if player.waited_for_since is not None and monotonic() - player.waited_for_since > _STALL_SECONDS:
+        return True
+    return player.waited > _STALL_SECONDS + _SECONDS_A_GAME * player.games_begun
+
+
+def _never_started() -> Client:
+    raise RuntimeError("a bot that is withdrawn was started")

@@ -70,6 +70,13 @@ class GaveUp:
 
 
 @dataclass(frozen=True)
+class Stalled:
+    """A bot is keeping the others in its unit waiting."""
+
+    version: int
+
+
+@dataclass(frozen=True)
 class Invited:
     """A seat is waiting for a bot to be attached by hand."""
 
@@ -100,7 +107,7 @@ class Failed:
     bug: bool
 
 
-WorkerEvent = Played | Logged | ArenaLog | GaveUp | Invited | Waiting | Done | Failed
+WorkerEvent = Played | Logged | ArenaLog | GaveUp | Stalled | Invited | Waiting | Done | Failed
 
 
 class Executor(Protocol):

@@ -127,7 +127,7 @@ def page(
 def _career(site: Site, bot: ShownBot, pool: int) -> Career | None:
     own = [number for number, other in site.bots.items() if other.name == bot.name]
     of_season = pool == site.season_rule_set
-    if of_season:  # Each version that has left the table is rated on request, so the page takes only the latest.
+    if of_season:  # A season may have hundreds of a team's versions.
         own = [*own[-_MOST_POINTS:], site.version_id(bot.slug)]
     rated = leaderboard.rows(site, pool, only=own)
     if not rated:

@@ -1,16 +1,23 @@
 """What each of a ladder's own pages shows."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from arena.context import Context
 from arena.ladder import challenges, games, members, public, table, team, uploads
 from arena.ladder.contest import Server
 from arena.ladder.members import Member
-from arena.ladder.season import Season, current_season
+from arena.ladder.season import Season, current_season, season_in
 from arena.ladder.terms import format_size
 from arena.results.ratings.leaderboard import Rating
-from arena.store.teams import Team
+from arena.results.staged_final import is_staged
+from arena.store import tournaments, versions
+from arena.store.season import last_table
+from arena.store.teams import Team, name_key
 from arena.web.charts import RankChart, Scale, rank_chart
+from arena.web.pages.listing import Paging
+
+_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -18,21 +25,47 @@ class TablePage:
     """The ladder's front page."""
 
     rows: list[Rating]
+    """Those of this page."""
     teams: dict[str, Team]
     scale: Scale
     season: Season
     left_out: list[str]
+    paging: Paging
+    search: str
+    ranked: int
+    own_page: int | None
+    """The page of the whole table that has the visitor's team."""
+    set_aside: Collection[str]
+    staged: bool
+    """Whether it shows a final that was played in stages."""
 
 
-def table_page(context: Context) -> TablePage:
-    rows = table.leaderboard(context)
+def table_page(context: Context, member: Member | None = None, search: str = "", page: int = 1) -> TablePage:
+    with context.store() as store, store.reading():
+        ranked, now = last_table(store), season_in(store)
+        own = set(versions.ids_of_team(store, member.team)) if member else set()
+        own_place = next((place for place, row in enumerate(ranked) if row.version in own), None)
+        found = ranked
+        if wanted := name_key(" ".join(search.split())):
+            known = versions.by_id(store, [row.version for row in ranked])
+            found = [row for row in ranked if wanted in name_key(known[row.version].team_name or "")]
+        paging = Paging(page, len(found), _ROWS)
+        rows = table.by_team(store, found[(page - 1) * _ROWS : page * _ROWS])
+        set_aside = table.set_aside(store).keys()
+        staged = now.final is not None and is_staged(tournaments.get(store, now.final))
     bar_ends = [row.mu + sigmas * row.sigma for row in rows for sigmas in (-3, 3)]
     return TablePage(
         rows=rows,
         teams=public.teams_with_bots(context),
         scale=Scale.covering(bar_ends or [0, 50]),
-        season=current_season(context),
+        season=now,
         left_out=table.left_out(context),
+        paging=paging,
+        search=search,
+        ranked=len(ranked),
+        own_page=None if own_place is None else own_place // _ROWS + 1,
+        set_aside=set_aside,
+        staged=staged,
     )
 
 

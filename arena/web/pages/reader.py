@@ -8,11 +8,11 @@ from functools import cache, cached_property, partial
 
 from arena.context import Context
 from arena.results.official import final_board, final_with
-from arena.results.ratings.season import season_rule_set
+from arena.results.ratings.season import catch_up, season_rule_set
 from arena.results.scoreboard import Scoreboard, counted_together, scoreboard
 from arena.results.visibility import Viewer
 from arena.rules.presets import PRESETS, Rules
-from arena.store import browse, participation, ratings, tallies, tournaments, versions
+from arena.store import browse, participation, ratings, rounds, tallies, tournaments, versions
 from arena.store.database import Store
 from arena.store.tallies import PairingSide
 from arena.store.tournaments import Pairing, Tournament
@@ -130,6 +130,8 @@ class Site:
     def last_rated(self) -> dict[int, int]:
         """For each rule set that has ratings, the id of the newest tournament in them."""
         found = {pool: ratings.last_folded(self.store, pool, self.rated_until) for pool in self.rule_sets}
+        if self.season_rule_set:
+            found[self.season_rule_set] = rounds.last_shown(self.store, self.season_rule_set)
         return {pool: number for pool, number in found.items() if number}
 
     @cached_property
@@ -158,5 +160,8 @@ class Site:
 @contextmanager
 def open_site(context: Context, viewer: Viewer, *, migrate: bool = False) -> Iterator[Site]:
     """Nothing is written, unless `migrate` brings a store of an older format up to date."""
-    with Store(context.home, missing_ok=context.may_be_new, read_only=not migrate) as store, store.reading():
-        yield Site(store, viewer)
+    with Store(context.home, missing_ok=context.may_be_new, read_only=not migrate) as store:
+        if migrate:
+            catch_up(store)
+        with store.reading():
+            yield Site(store, viewer)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import IO, Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from arena.errors import ArenaError
 from arena.ladder import challenges, games, members, public, season, table, team, uploads
@@ -32,9 +32,10 @@ class ChallengeRequest:
     team: str
 
 
-@dataclass(frozen=True)
-class Health:
+class Health(Struct, omit_defaults=True):
     status: str
+    set_aside: tuple[str, ...] = ()
+    """The teams whose bots cannot be built or started, if there are any."""
 
 
 @api.route("POST", "/join")
@@ -155,7 +156,7 @@ def health() -> Health:
     """200 while the store can be read, the disk has room, and the builders and the scheduler work. Otherwise 503."""
     if problem := ladder().problem():
         raise ArenaError(problem)
-    return Health("ok")
+    return Health("ok", tuple(ladder().set_aside()))
 
 
 @api.route("GET", "/openapi.json")

@@ -18,7 +18,8 @@ routes = Blueprint("results", __name__)
 @routes.get("/leaderboards/<int:pool>")
 def leaderboard_page(pool: int | None = None) -> Response:
     if visit.on_ladder():
-        return visit.show(ladder.table_page(visit.context()))
+        search = request.args.get("team", "")[:100]
+        return visit.show(ladder.table_page(visit.context(), visit.visitor(), search, _page_number()))
     return _show(lambda site: leaderboard.page(site, pool))
 
 
