@@ -58,8 +58,7 @@ lint: $(VENV)/.has-lint $(VENV)/.has-test $(STUB_TOOLS)/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	for bot in expert master; do (cd sample_bots/$$bot && \
-	  ../../$(BIN)/mypy --strict --explicit-package-bases --config-file= --cache-dir=../../.mypy_cache/bots .) || exit 1; done
+	cd sample_bots/expert && ../../$(BIN)/mypy --strict --explicit-package-bases --config-file= --cache-dir=../../.mypy_cache/bots .
 	$(BIN)/lint-imports
 	$(BIN)/buf lint protos
 	$(BIN)/buf breaking protos --against tests/protocol/released/v1.binpb

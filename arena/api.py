@@ -156,6 +156,10 @@ class Arena:
         result = resuming.resume(replace(context, may_be_new=False), id, settings)
         return result.verdict if isinstance(result, ComparisonResult) else result
 
+    def close_match(self, id: int | str) -> MatchResult:
+        """End an interrupted match where it stands, so that its games can be studied."""
+        return resuming.close(Context(self._home), id)
+
     def ratings(
         self, *, rules: PathText | Rules | None = None, all: bool = False, rebuild: bool = False
     ) -> list[Rating]:

@@ -30,12 +30,16 @@ MODULES = (
     "arena.encodings.choice_list",
     "arena.encodings.evidence",
     "arena.encodings.choices",
+    "arena.engine.options",
+    "arena.engine.sampler",
     "arena.env.episodes",
     "arena.statistics.luck",
     "arena.sdk.moves",
     "arena.sdk.view",
     "arena.sdk.tables",
 )
+INLINED = ("arena.engine.layers",)
+"""These are not compiled. Their `.pxd` holds a second form of their functions, for compiled modules to call."""
 REFEREE_MODULES = tuple(name for name in MODULES if name.split(".")[1] in ("rules", "protocol", "referee"))
 """Those that a bot's reply can reach, which `make fuzz` builds under a sanitizer."""
 SWITCH = "ARENA_COMPILED"
@@ -46,7 +50,7 @@ BUILDS = os.path.join(_PACKAGE, "_compiled")
 
 
 def sources() -> list[str]:
-    stems = [os.path.join(_PACKAGE, *module.split(".")[1:]) for module in MODULES]
+    stems = [os.path.join(_PACKAGE, *module.split(".")[1:]) for module in MODULES + INLINED]
     return [stem + suffix for stem in stems for suffix in (".py", ".pxd")]
 
 

@@ -29,8 +29,8 @@ def report(folder, **env):
 
 def test_every_module_with_types_is_in_the_form_that_is_reported():
     typed = {".".join(path.relative_to(ROOT).with_suffix("").parts) for path in (ROOT / "arena").rglob("*.pxd")}
-    assert typed == set(compiled.MODULES)
-    assert {import_module(name).__file__.endswith(".py") for name in typed} == {not compiled.in_use()}
+    assert typed == {*compiled.MODULES, *compiled.INLINED}
+    assert {import_module(name).__file__.endswith(".py") for name in compiled.MODULES} == {not compiled.in_use()}
 
 
 def test_ci_has_the_compiled_form_unless_it_is_switched_off():

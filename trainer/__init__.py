@@ -1,1 +1,1 @@
-"""Trains `master`, or a bot like it, by self-play in `arena.env`. docs/authors/training.md gives the method."""
+"""Trains the engine's networks by self-play and against a league. docs/authors/training.md gives the method."""

@@ -1,4 +1,4 @@
-"""One step at every table: the networks choose a move, and learn as they do."""
+"""One step of learning, for all four networks."""
 
 from typing import Any, NamedTuple
 
@@ -7,11 +7,14 @@ import jax.numpy as jnp
 import optax
 from jax import Array
 
-from trainer.networks import Weights, positions, rows, run
+from trainer.lessons import Batch
+from trainer.networks import Layers, Weights, run
+from trainer.self_play import COMPARED, DRAFTS
 
-# A typical hand is worth 1, and the player's ratings are in tenths of that. These are temperatures for the ratings.
-PLAYED, VALUED, STUDIED = 0.25, 0.1, 0.6
-STRAY = 0.02  # The share of choices that are made blindly, so that the critic sees some of every kind.
+# The player and the critic give worths in tenths.
+STUDIED = 0.6  # A temperature: the player cares most about the options that it rates highly.
+LEAST_CARE = 0.02  # But it must get even the worst roughly right.
+LEVEL_CARE = 0.03
 OPTIMISER = optax.contrib.muon(1.0, consistent_rms=0.2, beta=0.9, weight_decay=0.03)  # Its steps are scaled below.
 
 
@@ -20,53 +23,58 @@ class Learner(NamedTuple):
     average: Weights
     """A moving average of the weights, which plays a little better than they do."""
     optimiser: Any
-    key: Array
+    first_player: Layers
+    """The player as it began."""
 
 
-class Chosen(NamedTuple):
-    """For each table. Worths are the critic's, for the seat to move."""
-
-    choice: Array
-    row: Array
-    choice_worth: Array
-    position_worth: Array
-
-
-def new_learner(weights: Weights, key: Array) -> Learner:
-    return Learner(weights, weights, OPTIMISER.init(weights), key)
-
-
-def _policy(ratings: Array, mask: Array, temperature: float) -> Array:
-    return jax.nn.softmax(jnp.where(mask, ratings / temperature, -1e9))
+def new_learner(weights: Weights) -> Learner:
+    return Learner(weights, weights, OPTIMISER.init(weights), weights["player"])
 
 
 @jax.jit
-def choose_and_learn(
-    learner: Learner, observation: Array, mask: Array, hidden: Array, past: tuple[Array, Array], rate: float
-) -> tuple[Learner, Chosen, Array]:
-    """`past` is the critic's rows for some earlier choices, and what they turned out to be worth. Also gives losses."""
-    weights, seen, tables = learner.weights, positions(observation, hidden), jnp.arange(len(mask))
-    player_rows, critic_rows = rows(weights["reader"], seen)
-    worths = run(weights["critic"], critic_rows)[..., 0]
+def learn(
+    learner: Learner, batches: dict[str, Batch], rates: dict[str, float], loyalty: float
+) -> tuple[Learner, dict[str, Array]]:
+    """`loyalty` is how far the player keeps to the ratings that it began with, from 0 to 1. Also gives the losses."""
 
-    def loss(weights: Weights) -> tuple[Array, tuple[Array, Array]]:
-        """The player rates every choice as the critic does, as nearly as it can without the hidden cards."""
-        ratings = run(weights["player"], player_rows)[..., 0]
-        care, errors = jax.lax.stop_gradient(_policy(ratings, mask, STUDIED)), ratings - 10 * worths
-        player = (care * (errors - (care * errors).sum(1, keepdims=True)) ** 2).sum(1).mean()
-        critic = ((run(weights["critic"], past[0])[:, 0] - past[1]) ** 2).mean()
-        few = len(mask) // 8  # Each table has 52 cards to learn from.
-        guesses = optax.sigmoid_binary_cross_entropy(run(weights["reader"], seen.cards[:few]), seen.truths[:few])
-        reader = (guesses * seen.cards[:few].any(-1, keepdims=True)).mean()
-        return player + critic + reader, (ratings, jnp.stack([player, critic, reader]))
+    def total_loss(weights: Weights) -> tuple[Array, dict[str, Array]]:
+        evidence, truths = map(jnp.asarray, batches["reader"])
+        inputs, earned = map(jnp.asarray, batches["critic"])
+        hands = jnp.asarray(batches["sifter"][0]).reshape(len(batches["sifter"][0]), 1 + DRAFTS, -1)
+        losses = {
+            "player": _player_loss(weights["player"], learner.first_player, batches["player"], loyalty),
+            "critic": ((run(weights["critic"], inputs) / 10 - earned) ** 2).mean(),
+            "reader": optax.sigmoid_binary_cross_entropy(run(weights["reader"], evidence), truths).mean(),
+            "sifter": -jax.nn.log_softmax(run(weights["sifter"], hands)[..., 0])[:, 0].mean(),  # The first is true.
+        }
+        return jnp.stack(list(losses.values())).sum(), losses
 
-    gradients, (ratings, losses) = jax.grad(loss, has_aux=True)(weights)
-    steps, optimiser = OPTIMISER.update(gradients, learner.optimiser, weights)
-    weights = jax.tree.map(lambda weight, step: weight + rate * step, weights, steps)
-    key, own = jax.random.split(learner.key)
-    chances = (1 - STRAY) * _policy(ratings, mask, PLAYED) + STRAY * mask / mask.sum(1, keepdims=True)
-    made = jax.random.categorical(own, jnp.log(chances))
-    chosen = Chosen(
-        made, critic_rows[tables, made], worths[tables, made], (_policy(ratings, mask, VALUED) * worths).sum(1)
+    gradients, losses = jax.grad(total_loss, has_aux=True)(learner.weights)
+    steps, optimiser = OPTIMISER.update(gradients, learner.optimiser, learner.weights)
+    weights = {
+        name: optax.tree_utils.tree_add(layers, jax.tree.map(rates[name].__mul__, steps[name]))
+        for name, layers in learner.weights.items()
+    }
+    average = optax.incremental_update(weights, learner.average, 0.003)
+    return Learner(weights, average, optimiser, learner.first_player), losses
+
+
+def _player_loss(player: Layers, first_player: Layers, batch: Batch, loyalty: float) -> Array:
+    """It rates the options as the critic does, as nearly as it can without the hidden cards."""
+    inputs = jnp.asarray(batch[0]).reshape(len(batch[0]), COMPARED, -1)
+    worths, sensible = jnp.split(jnp.asarray(batch[1]), 2, axis=1)
+    outputs = run(player, inputs)
+    ratings, levels = outputs[..., 0], outputs[..., 1]
+    care = jax.lax.stop_gradient(jax.nn.softmax(ratings / STUDIED)) + LEAST_CARE
+    first_ratings = run(first_player, inputs)[..., 0]
+    return (
+        (1 - loyalty) * _spread(ratings - 10 * worths, care)
+        + loyalty * _spread(ratings - first_ratings, care * sensible)
+        + LEVEL_CARE * (care * (levels - 10 * worths) ** 2).sum(1).mean()
     )
-    return Learner(weights, optax.incremental_update(weights, learner.average, 0.003), optimiser, key), chosen, losses
+
+
+def _spread(errors: Array, care: Array) -> Array:
+    """An error that all of a decision's options share does no harm."""
+    shared = (care * errors).sum(1, keepdims=True) / care.sum(1, keepdims=True)
+    return (care * (errors - shared) ** 2).sum(1).mean()

@@ -1,74 +1,141 @@
-"""Plays the networks against themselves, and works out what each decision turned out to be worth."""
+"""Plays games with the engine's own code, and works out what each decision turned out to be worth."""
 
-import jax
-import numpy as np
-from numpy.typing import NDArray
+from math import exp
+from operator import mul
+from random import Random
+from typing import NamedTuple
 
-from arena.env import BatchEnv, Step
-from arena.rules import PRESETS
-from trainer.learning import Learner, choose_and_learn
-from trainer.networks import SHAPES
+from arena.engine.judge import Judge, Weights
+from arena.engine.options import TRUTHS
+from arena.engine.stakes import stakes_of
+from arena.rules.cards import DECK, WHOLE_DECK, numbers_in
+from arena.rules.game import Game
+from arena.rules.hand import Hand
+from trainer.league import LEAGUE, RULES, Style
+from trainer.lessons import Lessons
 
-Floats = NDArray[np.floating]
-TABLES, STEPS = 512, 32
-LESSONS, REMEMBERED = 1024, 32_768  # At each step the critic learns from so many, picked among so many past choices.
-RULES = ["eaai"] * 27 + ["standard", "standard", "oklahoma", "matchplay", "first-to-knock"]
+COMPARED = 4
+"""The player is taught so many options of a decision: its favourites, and one picked blindly from the rest."""
+DRAFTS = 15
+"""The sifter learns to pick the true hand from among so many drafts."""
+LEAGUE_SHARE = 0.2
+PLAYED, VALUED = 0.025, 0.01  # Temperatures, in worths: for choosing a move, and for valuing a position.
+STRAY = 0.025  # The share of moves that are the blind pick, so that the critic sees bad moves of every kind.
+FORCED_STUDIED = 0.2  # The share of positions with one sensible move that are learnt from.
+HIDDEN_STUDIED = 0.12  # The share of decisions that the reader and the sifter learn from.
 TRACE = 0.5  # How much of a later surprise is put down to the decision before it.
 
 
-def standing(needs: Floats) -> Floats:
-    """Seat 0's chance of winning less seat 1's, from the points that each needs: a lead counts for more late on."""
-    estimate = np.tanh(0.145 * (needs[1] - needs[0]) / np.sqrt(needs.clip(0).sum(0) + 30))
-    return np.where(needs[0] <= 0, 1, np.where(needs[1] <= 0, -1, estimate))
+class Decision(NamedTuple):
+    """Worths are the critic's, for the seat that moved."""
+
+    seat: int
+    critic_inputs: bytes | None
+    """None if the move ended the hand, which the rules score."""
+    move_worth: float
+    position_worth: float
 
 
 class SelfPlay:
-    def __init__(self, learner: Learner, seed: int) -> None:
-        self.learner, self.hands = learner, 0
-        self._env = BatchEnv(TABLES, RULES, episode="game", encoding="choices-1", hidden=True)
-        self._step = self._env.reset(seed)
-        self._rng = np.random.default_rng(seed)
-        rules = [PRESETS[RULES[table % len(RULES)]] for table in range(TABLES)]
-        self._targets = np.array([one.target for one in rules], float)
-        self._one_hand = np.array([one.first_knock_wins for one in rules])
-        self._needs = np.stack([self._targets] * 2)
-        self._rows = np.zeros((1, SHAPES["critic"][0]), np.float32)
-        self._returns = np.zeros(1, np.float32)
+    def __init__(self, seed: int) -> None:
+        self.hands = 0
+        self.lessons = {
+            "reader": Lessons(1024),
+            "player": Lessons(384),
+            "critic": Lessons(2048),
+            "sifter": Lessons(128),
+        }
+        self._rng = Random(seed)
 
-    def play(self, rate: float) -> Floats:
-        """Plays and learns for a few steps at every table. Returns the mean losses."""
-        rows, steps, losses = [], [], []
-        for _ in range(STEPS):
-            step, some = self._step, self._rng.integers(len(self._returns), size=LESSONS)
-            self.learner, chosen, loss = choose_and_learn(
-                self.learner,
-                step.observation,
-                step.action_mask,
-                step.hidden,
-                (self._rows[some], self._returns[some]),
-                rate,
-            )
-            (choice, row, choice_worth, worth), sign = jax.device_get(chosen), 1 - 2.0 * step.seat
-            losses.append(np.array(loss))
-            self._step = step = self._env.step(choice)
-            rows.append(row)
-            steps.append((sign, sign * worth, sign * choice_worth, self._reward(step, sign), step.hand_ended))
-        ahead, returns = steps.pop()[1], []  # The last step only says how the others turned out.
-        for sign, worth, choice_worth, reward, hand_ended in reversed(steps):  # All of these are for seat 0.
-            earned = np.where(hand_ended, reward, ahead)
-            ahead = worth + TRACE * (earned - choice_worth)
-            returns.append(sign * earned)
-        self._rows = np.concatenate([self._rows[-REMEMBERED:], *rows[:-1]])
-        self._returns = np.concatenate([self._returns[-REMEMBERED:], *returns[::-1]], dtype=np.float32)
-        return np.asarray(np.mean(losses, axis=0))
+    def play(self, weights: Weights, hands: int) -> None:
+        """Whole games, until there have been so many more hands."""
+        judge, rng, goal = Judge(weights), self._rng, self.hands + hands
+        self._options, self._sampler = judge.options, judge.sampler
+        while self.hands < goal:
+            game = Game(rng.choice(RULES))
+            game.dealer = rng.randrange(2)
+            style = rng.choice(LEAGUE) if rng.random() < LEAGUE_SHARE else None
+            while game.result is None:
+                self._play_hand(game, style)
 
-    def _reward(self, step: Step, sign: Floats) -> Floats:
-        """How a hand changed seat 0's chance of winning the game, scaled so that every hand matters about equally."""
-        before, points = self._needs, sign * step.points
-        after = before - np.stack([points.clip(0), (-points).clip(0)])
-        change = np.where(step.terminated, sign * step.reward, standing(after)) - standing(before)
-        swings = [standing(before - [[won], [0]]) - standing(before - [[0], [won]]) for won in (10, 25, 45)]
-        self._needs = np.where(step.terminated, self._targets, after)
-        self.hands += int(step.hand_ended.sum())
-        reward: Floats = (change / np.where(self._one_hand, 1, np.mean(swings, 0) / 2)).clip(-5, 5)
-        return reward
+    def _play_hand(self, game: Game, style: Style | None) -> None:
+        """With a style, that plays seat 1."""
+        hand, options, rng = game.deal(self._rng.sample(DECK, 52)), self._options, self._rng
+        decisions = []
+        while hand.result is None:
+            if style and hand.turn:
+                style(options, game, hand, rng)
+                continue
+            options.look(game, hand)
+            if options.sensible == 1 and rng.random() > FORCED_STUDIED:
+                options.moves.play(hand, 0)
+            else:
+                decisions.append(self._decide(hand))
+        result = hand.result
+        if not style:  # A weak opponent would teach the critic that it is safe to wait.
+            stakes = stakes_of(game, 0, game.doubles(hand))
+            self._teach_the_critic(decisions, stakes.worth(result.knocker, result.winner, sum(result.points)))
+        game.score(result)
+        self.hands += 1
+
+    def _teach_the_critic(self, decisions: list[Decision], ahead: float) -> None:
+        """Expected Sarsa with a trace, back from the end of a hand. `ahead` is what was to come, for seat 0."""
+        for decision in reversed(decisions):
+            sign = 1 - 2 * decision.seat
+            earned = _bounded(sign * ahead)
+            if decision.critic_inputs:
+                self.lessons["critic"].add(decision.critic_inputs, [earned])
+            ahead = sign * (decision.position_worth + TRACE * (earned - decision.move_worth))
+
+    def _decide(self, hand: Hand) -> Decision:
+        options, rng = self._options, self._rng
+        options.believe()
+        options.suppose(hand.other)
+        ratings, inputs = {}, {}
+        for option in range(options.sensible):
+            ratings[option], inputs[option] = options.rate(option), options.player_inputs.tobytes()
+        favourites = sorted(ratings, key=ratings.__getitem__, reverse=True)[: COMPARED - 1]
+        rest = [option for option in range(options.moves.count) if option not in favourites]
+        compared = favourites + self._blind_picks(rest, COMPARED - len(favourites))
+        worths, critic_inputs = [], []
+        for option in compared:
+            if option not in inputs:
+                options.rate(option)
+                inputs[option] = options.player_inputs.tobytes()
+            worths.append(_bounded(options.judge(option)))
+            critic_inputs.append(None if options.ends_hand(option) else options.critic_inputs.tobytes())
+        sensible = [option < options.sensible for option in compared]
+        self.lessons["player"].add(b"".join([inputs[option] for option in compared]), worths + sensible)
+        if rng.random() < HIDDEN_STUDIED:
+            self._study_the_hidden_hand(hand)
+        behind = [ratings[option] - ratings[favourites[0]] for option in favourites]
+        (made,) = rng.choices(range(len(favourites)), [exp(gap / PLAYED) for gap in behind])
+        if rng.random() < STRAY:
+            made = COMPARED - 1
+        shares = [exp(gap / VALUED) for gap in behind]
+        decision = Decision(hand.turn, critic_inputs[made], worths[made], sum(map(mul, shares, worths)) / sum(shares))
+        options.moves.play(hand, compared[made])
+        return decision
+
+    def _blind_picks(self, rest: list[int], count: int) -> list[int]:
+        """All but the last are the next best by deadwood, such as the best ways to go on from a poor take."""
+        by_deadwood = sorted(rest, key=self._options.moves.deadwood.__getitem__)[: count - 1]
+        return [*by_deadwood, self._rng.choice(rest)]
+
+    def _study_the_hidden_hand(self, hand: Hand) -> None:
+        options, sampler, rng = self._options, self._sampler, self._rng
+        for card in rng.choices(numbers_in(WHOLE_DECK & ~options.seen.pile), k=10):
+            options.weigh(card)
+            truths = options.truths[card * TRUTHS : (card + 1) * TRUTHS]
+            self.lessons["reader"].add(options.evidence.tobytes(), [truth > 0 for truth in truths])
+        sampler.prepare(rng.getrandbits(31))
+        inputs = []
+        for theirs in [hand.other, *(sampler.draft() for _ in range(DRAFTS))]:
+            sampler.sift(theirs)
+            inputs.append(sampler.inputs.tobytes())
+        self.lessons["sifter"].add(b"".join(inputs), [0])
+
+
+def _bounded(worth: float) -> float:
+    """Far behind, a rare huge win is worth many typical hands, and would swamp what else there is to learn."""
+    return max(-6, min(worth, 6))

@@ -18,6 +18,7 @@ from arena.bots.runtime.launch import LaunchedBot
 from arena.bots.runtime.log import CappedLog
 from arena.bots.runtime.temporary import temporary_folder
 from arena.context import Context
+from arena.course.engine_likeness import EngineAnswers
 from arena.course.likeness import ALIKE as ALIKE
 from arena.course.likeness import ALIKE_IF_PLAIN as ALIKE_IF_PLAIN
 from arena.course.likeness import can_be_judged, is_plain, likeness, limit
@@ -33,7 +34,7 @@ from arena.store.database import Store
 from arena.store.versions import Version
 from arena.text import one_line
 
-_KIT = "starter kit"
+_KIT, _ENGINE = "starter kit", "engine"
 _Sheets = dict[str, tuple[Sheet, Sheet]]
 """By content hash, a bot's answers at two sittings."""
 
@@ -43,6 +44,7 @@ class Reason(StrEnum):
 
     SAME_CONTENT = "same content"
     PLAYS_ALIKE = "plays alike"
+    PLAYS_AS_ENGINE = "plays as the engine"
     UNCHANGED_KIT = "unchanged starter kit"
     BARELY_CHANGED_KIT = "barely changed starter kit"
 
@@ -67,7 +69,7 @@ class SimilarPair:
 class _Finding:
     first: Entrant
     second: Entrant | None
-    """None for the starter kit."""
+    """None for the starter kit or the engine."""
     reason: Reason
     alike: float | None
 
@@ -101,13 +103,14 @@ def similar(context: Context, settings: Settings, *, all_versions: bool = False)
     playing_alike, baseline = _playing_alike(evidence, kit_like)
     findings = [
         *_closest_first(_same_content(evidence)),
+        *_closest_first(_engines_among(evidence, settings.value("rules"))),
         *_closest_first(playing_alike),
         *_closest_first(like_the_kit),
     ]
     return [
         SimilarPair(
             first=_title(finding.first),
-            second=_title(finding.second) if finding.second else _KIT,
+            second=_second_title(finding),
             first_team=_team(finding.first),
             second_team=_team(finding.second) if finding.second else None,
             reason=finding.reason,
@@ -145,6 +148,14 @@ def _starter_kits_among(evidence: _Evidence) -> list[_Finding]:
             findings.append(_Finding(bot, None, Reason.UNCHANGED_KIT, None))
         elif alike is not None and alike >= ALIKE:
             findings.append(_Finding(bot, None, Reason.BARELY_CHANGED_KIT, alike))
+    return findings
+
+
+def _engines_among(evidence: _Evidence, rules: Rules) -> list[_Finding]:
+    answers, findings = EngineAnswers(evidence.asked, rules), []
+    for bot in evidence.questioned:
+        if bot.digest in evidence.sheets and (alike := answers.likeness(evidence.sheets[bot.digest][0])) >= ALIKE:
+            findings.append(_Finding(bot, None, Reason.PLAYS_AS_ENGINE, alike))
     return findings
 
 
@@ -208,6 +219,12 @@ def _note(finding: _Finding, evidence: _Evidence, kit_like: Sequence[Entrant]) -
 
 def _title(bot: Entrant) -> str:
     return bot.title if isinstance(bot, Version) else bot.name
+
+
+def _second_title(finding: _Finding) -> str:
+    if finding.second:
+        return _title(finding.second)
+    return _ENGINE if finding.reason == Reason.PLAYS_AS_ENGINE else _KIT
 
 
 def _team(bot: Entrant) -> str | None:

@@ -5,7 +5,7 @@ from arena.rules.legal cimport LegalMoves
 from arena.rules.melds cimport melds_with
 from arena.rules.solver cimport highest_value, least_deadwood
 
-cdef int DISCARD, DISCARDING, DRAW, KNOCK, OFFER, PASS, TAKE, _ROWS, _DISCARDS, _WORTH_A_LOOK
+cdef int DISCARD, DISCARDING, DRAW, KNOCK, OFFER, PASS, TAKE, _DISCARDS, _WORTH_A_LOOK
 
 @cython.final
 cdef class ChoiceList:
@@ -17,6 +17,8 @@ cdef class ChoiceList:
 
     @cython.locals(drawing=bint, knocks=bint, best=int, at=int, least=int, now=int)
     cpdef fill(self, Hand hand)
+    @cython.locals(listed=int, leaves_upcard=bint, at=int, row=int)
+    cpdef add_the_rest(self, Hand hand)
     @cython.locals(action=int)
     cpdef play(self, Hand hand, int row)
     cdef bint _worth_taking(self, Hand hand, int after, int now) except -1

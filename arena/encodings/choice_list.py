@@ -7,8 +7,9 @@ from arena.rules.melds import melds_with
 from arena.rules.moves import DISCARD, DISCARDING, DRAW, KNOCK, OFFER, PASS, TAKE
 from arena.rules.solver import highest_value, least_deadwood
 
-ROWS = _ROWS = 8
+ROWS = 8
 _DISCARDS = 6
+_MOST = 24  # Eleven discards, as many knocks, Big Gin, and leaving the upcard.
 _WORTH_A_LOOK = 10  # A discard that leaves this much more deadwood than the least is still listed.
 
 
@@ -19,7 +20,7 @@ class ChoiceList:
 
     def __init__(self) -> None:
         self.count = 0
-        self.actions, self.cards, self.deadwood = bytearray(_ROWS), bytearray(_ROWS), bytearray(_ROWS)
+        self.actions, self.cards, self.deadwood = bytearray(_MOST), bytearray(_MOST), bytearray(_MOST)
         self.eleven = 0
         self.taken = 0
         """The card that came, or would come, from the pile. 0 after a draw from the stock."""
@@ -45,6 +46,18 @@ class ChoiceList:
             self._add_discards(least)
         if drawing:
             self._add(PASS if hand.phase == OFFER else DRAW, self.taken, now)
+
+    def add_the_rest(self, hand: Hand) -> None:
+        """After `fill`, list every other way to end the turn too."""
+        legal, listed, leaves_upcard = self._legal, self.count, self.actions[self.count - 1] < DISCARD
+        for at in range(legal.count):
+            for row in range(listed):
+                if self.actions[row] == legal.actions[at] and self.cards[row] == legal.cards[at]:
+                    break
+            else:
+                self._add(legal.actions[at], legal.cards[at], legal.deadwood[at])
+        if hand.phase != DISCARDING and not leaves_upcard:
+            self._add(PASS if hand.phase == OFFER else DRAW, self.taken, least_deadwood(hand.held))
 
     def play(self, hand: Hand, row: int) -> None:
         action = self.actions[row]

@@ -17,7 +17,9 @@ cdef bytes _NEEDS
 cdef class Choices(Encoding):
     cdef ChoiceList _list
     cdef Evidence _evidence
-    cdef Mask _shown
+    cdef Mask _shown, _theirs, _their_loose, _their_ends, _wanted, _spare
+    cdef int _their_deadwood, _their_outs, _their_knocks, _their_gins
+    cdef tuple _their_melds
 
     cpdef bint is_forced(self, Hand hand) except -1
     @cython.locals(row=int)
@@ -39,8 +41,9 @@ cdef class Choices(Encoding):
     cdef _next_draw(self, Mask kept, Mask loose, int limit, Size links, Sheet sheet)
     @cython.locals(same=int)
     cdef int _ways(self, Mask bit) except -1
-    @cython.locals(
-        theirs=Mask, end=Size, loose=Mask, deadwood=int, ends=Mask, todo=Mask, wanted=Mask, outs=int, knocks=int, gins=int,
-        bit=Mask, after=int, row=int, gone=Mask, kept=Mask, fed=int, margin=int, spare=Mask,
-    )
+    @cython.locals(end=Size, row=int)
     cpdef reveal(self, Hand hand, Sheet sheet)
+    @cython.locals(loose=Mask, deadwood=int, todo=Mask, wanted=Mask, top=int, spare=Mask, bit=Mask, after=int)
+    cdef _study(self, Hand hand, Mask theirs)
+    @cython.locals(theirs=Mask, deadwood=int, gone=Mask, kept=Mask, fed=int, margin=int)
+    cdef _secrets(self, Hand hand, int row, Sheet sheet)

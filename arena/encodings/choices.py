@@ -163,45 +163,54 @@ class Choices(Encoding):
         return same * (same - 1) // 2 + runs_through(bit, self.seen.unseen)
 
     def reveal(self, hand: Hand, sheet: Sheet) -> None:
-        theirs, choices, end = hand.other, self._list, sheet.at + self.hidden_size
+        end = sheet.at + self.hidden_size
+        self._study(hand, hand.other)
+        sheet.plane(self._theirs)
+        sheet.plane(self._their_loose)
+        sheet.plane(self._wanted)
+        sheet.plane(self._their_ends)
+        sheet.plane(self._spare)
+        for row in range(self._list.count):
+            self._secrets(hand, row, sheet)
+        sheet.at = end
+
+    def _study(self, hand: Hand, theirs: int) -> None:
+        """What the opponent's hand is, and what one more card could make of it."""
         loose, deadwood = loose_cards(theirs), least_deadwood(theirs)
-        ends, todo, wanted = ends_of(theirs ^ loose), WHOLE_DECK & ~(theirs | self.seen.pile), 0
-        outs = knocks = gins = 0
-        spare = loose & ~up_to(highest_value(loose) - 4)
+        todo, wanted, top = WHOLE_DECK & ~(theirs | self.seen.pile), 0, highest_value(loose)
+        spare = loose & ~up_to(top - 4)
+        self._their_outs = self._their_knocks = self._their_gins = 0
         while todo:
             bit = todo & ~(todo - 1)
             todo ^= bit
-            after = deadwood - max(0, highest_value(loose) - value_of(bit))
+            after = deadwood - max(0, top - value_of(bit))
             if melds_with(bit, theirs) and (least := after_best_discard(theirs | bit, 0)) < after:
                 after, wanted = least, wanted | bit
                 spare &= loose_cards(theirs | bit)
             if bit & self.seen.unseen:
-                outs, knocks, gins = (
-                    outs + (bit & wanted != 0),
-                    knocks + (after <= hand.knock_limit),
-                    gins + (after == 0),
-                )
-        sheet.plane(theirs)
-        sheet.plane(loose)
-        sheet.plane(wanted)
-        sheet.plane(ends & ~theirs)
-        sheet.plane(spare)
-        their_melds = arrange(theirs)
-        for row in range(choices.count):
-            gone = bit_of(choices.cards[row])
-            kept, fed, margin = choices.eleven & ~gone, after_best_discard(theirs | gone, gone), 0
-            if choices.deadwood[row] <= hand.knock_limit:
-                margin = least_deadwood(theirs ^ best_layoffs(theirs, arrange(kept))) - choices.deadwood[row]
-            sheet.put(min(deadwood, 14) * 2)
-            sheet.put(4 * size_of(loose))
-            sheet.put(3 * outs)
-            sheet.put(2 * knocks)
-            sheet.put(8 * gins)
-            sheet.put(deadwood - fed)
-            sheet.put(_ONE * (fed <= hand.knock_limit))
-            sheet.put(2 * _ONE * (fed == 0))
-            sheet.put(margin)
-            sheet.put(_ONE * (margin > 0))
-            sheet.put(2 * _ONE * (margin <= 0 and choices.actions[row] == KNOCK))
-            sheet.put(least_deadwood(kept ^ best_layoffs(kept, their_melds) if kept & ends else kept))
-        sheet.at = end
+                self._their_outs += bit & wanted != 0
+                self._their_knocks += after <= hand.knock_limit
+                self._their_gins += after == 0
+        self._theirs, self._their_loose, self._their_deadwood = theirs, loose, deadwood
+        self._their_melds, self._their_ends = arrange(theirs), ends_of(theirs ^ loose) & ~theirs
+        self._wanted, self._spare = wanted, spare
+
+    def _secrets(self, hand: Hand, row: int, sheet: Sheet) -> None:
+        """Twelve numbers on how a choice fares against the hand that was studied."""
+        theirs, deadwood, choices = self._theirs, self._their_deadwood, self._list
+        gone = bit_of(choices.cards[row])
+        kept, fed, margin = choices.eleven & ~gone, after_best_discard(theirs | gone, gone), 0
+        if choices.deadwood[row] <= hand.knock_limit:
+            margin = least_deadwood(theirs ^ best_layoffs(theirs, arrange(kept))) - choices.deadwood[row]
+        sheet.put(min(deadwood, 14) * 2)
+        sheet.put(4 * size_of(self._their_loose))
+        sheet.put(3 * self._their_outs)
+        sheet.put(2 * self._their_knocks)
+        sheet.put(8 * self._their_gins)
+        sheet.put(deadwood - fed)
+        sheet.put(_ONE * (fed <= hand.knock_limit))
+        sheet.put(2 * _ONE * (fed == 0))
+        sheet.put(margin)
+        sheet.put(_ONE * (margin > 0))
+        sheet.put(2 * _ONE * (margin <= 0 and choices.actions[row] == KNOCK))
+        sheet.put(least_deadwood(kept ^ best_layoffs(kept, self._their_melds) if kept & self._their_ends else kept))

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from arena.encodings import DEFAULT
 from arena.encodings.encoding import Sheet
 from arena.env import options
+from arena.env.opponents import Opponent, OpponentGiven
 from arena.errors import InputError
 
 MOST_TABLES = 1_000_000
@@ -32,7 +33,7 @@ class Step(NamedTuple):
 
 
 class BatchEnv:
-    """Both seats of every table are yours, unless `opponent="quick"` gives seat 1 to the built-in policy."""
+    """Both seats of every table are yours, unless `opponent` is given seat 1, as in `GymEnv`."""
 
     def __init__(
         self,
@@ -41,18 +42,18 @@ class BatchEnv:
         *,
         episode: str = "hand",
         encoding: str = DEFAULT,
-        opponent: str | None = None,
+        opponent: OpponentGiven | None = None,
         hidden: bool = False,
     ) -> None:
         if not isinstance(tables, int | np.integer) or not 1 <= tables <= MOST_TABLES:
             raise InputError(f"tables must be a whole number from 1 to {MOST_TABLES:,}, not {tables!r}.")
-        if opponent not in (None, "quick"):
-            raise InputError(f'opponent must be "quick" or None, not {opponent!r}. For a Bot, use arena.env.GymEnv.')
         self._episodes = episodes = options.new_episodes(int(tables), rules, episode, encoding, hidden=hidden)
-        episodes.alone = opponent is not None
+        self._opponent = None if opponent is None else Opponent(opponent, episodes)
         self._rows = np.arange(tables)
 
     def reset(self, seed: int | None = None) -> Step:
+        if self._opponent:
+            self._opponent.reset(seed)
         options.reset(self._episodes, seed)
         return self._result(np.zeros(len(self._rows), np.int64))
 
@@ -71,6 +72,8 @@ class BatchEnv:
             raise InputError(f"Action {chosen[table]} is not legal at table {table}. Its mask allows {allowed}.")
         sign = 1 - 2 * np.frombuffer(self._episodes.seats, np.uint8).astype(np.int64)
         self._episodes.step(chosen.astype(np.uint8).tobytes())
+        if self._opponent:
+            self._opponent.forget_ended_episodes()
         return self._result(sign)
 
     def _by_table(self, sheet: Sheet) -> NDArray[np.uint8]:

@@ -95,6 +95,10 @@ def games(
         for run in chosen:
             if withheld := not visibility.cards_shown(run):
                 context.warn(f"Tournament {run.id} is unfinished, so its cards and its secret are withheld.")
+                if run.kind == tournaments.Kind.MATCH:
+                    context.note(f"To end it where it stands, and see them: arena close {run.id}")
+            elif run.closed and to_verify:
+                context.note(f"Match {run.id} was closed early. To check its games, use: arena verify --partial")
             elif run.pruned:
                 context.warn(f"Tournament {run.id} was pruned by the ladder, so it has results but no cards.")
             for game in export_games(store, run, withheld=withheld, only=only):

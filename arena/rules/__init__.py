@@ -1,4 +1,4 @@
-"""The Gin Rummy engine. It has no I/O, clock or randomness: it is handed its cards."""
+"""The rules of Gin Rummy. They have no I/O, clock or randomness: they are handed their cards."""
 
 from arena.rules.cards import Card, parse_cards
 from arena.rules.melds import deadwood

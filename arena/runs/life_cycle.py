@@ -1,7 +1,7 @@
 """How a run begins, is taken up again, and ends, whatever its kind.
 
 A run is stored by `create`, and played by whoever holds its lock: from `begin` if it is new, or from `take_up`. It ends
-finished, which reveals its secret, or interrupted, with every game so far stored.
+finished, which reveals its secret, or interrupted, with every game so far stored. `close` finishes a match early.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -176,6 +176,23 @@ def play_games(
     if not played.finished:
         raise StoppedError("Interrupted.")
     return played
+
+
+def close(store: Store, number: int) -> Tournament:
+    """End an interrupted match where it stands, with every game that it has, so that their cards can be seen."""
+    with locks.claim(store.home, number):
+        run = tournaments.get(store, number)
+        if run.finished:
+            raise InputError(f"There is nothing to close: {run.title} is finished.")
+        if run.kind != Kind.MATCH:
+            raise InputError(
+                f"Only a match can be closed, and {run.title} is not one: its result needs all its games."
+                f" `arena resume {run.id}` plays the rest."
+            )
+        if not run.stored:
+            raise InputError(f"There is nothing to keep: {run.title} has no games. `arena resume {run.id}` plays them.")
+        tournaments.close(store, run.id)
+        return tournaments.get(store, run.id)
 
 
 def _check_secret(store: Store, terms: Terms, pairings: Sequence[PlannedPairing]) -> None:

@@ -1,4 +1,4 @@
-"""`arena resume`: finds the run to finish, and gives the result that its own command would have."""
+"""`arena resume` and `arena close`: each finishes a run, and gives the result that its own command would have."""
 
 from arena.context import Context
 from arena.runs import life_cycle
@@ -36,6 +36,14 @@ def resume(context: Context, number: int | str | None, settings: Settings) -> Ru
             if run.kind == Kind.MATCH:
                 return match_result(store, played)
             return tournament_result(store, played, {})
+
+
+def close(context: Context, number: int | str) -> MatchResult:
+    with context.store() as store:
+        closed = life_cycle.close(store, tournaments.get(store, number).id)
+        context.note(f"Closed {closed.title} at {closed.stored:,} of its {closed.games:,} games.")
+        context.note(f"Secret: {closed.secret.hex()}\n")
+        return match_result(store, closed)
 
 
 def _newest_unfinished(store: Store) -> Tournament | None:

@@ -7,8 +7,31 @@ from arena.protocol.v1 import referee_pb2 as pb
 from arena.rules.cards import CARDS, Card, mask_of, numbers_in, parse_cards
 from arena.rules.legal import LegalMoves
 from arena.rules.moves import DISCARD, DISCARDING, DRAW, DRAWING, OFFER, PASS, TAKE, WORDS
+from arena.rules.presets import Rules
 
 _MINE, _THEIRS, _PILE = "your hand", "the opponent's hand", "the pile"
+
+
+def read_position(
+    hand: str,
+    pile: str,
+    taken: str | None,
+    offer: bool,
+    history: str,
+    stock_count: int | None,
+    scores: tuple[int, int],
+    knock_limit: int | None,
+    rules: Rules,
+    seed: int,
+) -> pb.Prompt:
+    """The arguments are those of `View.from_text`."""
+    limit = rules.knock_limit if knock_limit is None else knock_limit
+    prompt = prompt_from_text(hand, pile, taken, offer, history, limit, rules.big_gin)
+    check_history(prompt)
+    prompt.stock_count = stock_left(prompt, stock_count, rules.dead_stock)
+    prompt.seed = check_number("seed", seed, 0, 2**32 - 1)
+    prompt.my_score, prompt.opponent_score = check_scores(scores, rules.target - 1, f" in a game to {rules.target}")
+    return prompt
 
 
 def prompt_from_text(
@@ -24,9 +47,14 @@ def prompt_from_text(
         raise ValueError(f"after taking {taken} the hand has eleven cards, not ten")
     if len(cards) == 11:
         decision, card = DISCARDING, Card(taken) if taken else 0
+        drawn = cards[-1]
+        if events and events[-1][:2] == (True, DRAW) and not taken:  # The history ends with this turn's own first move.
+            drawn = Card(events.pop()[2])
+        elif events and events[-1][:2] == (True, TAKE) and card in (0, events[-1][2]):
+            card = Card(events.pop()[2])
         if card and card not in cards:
             raise ValueError(f"the taken card, {card}, must be one of the eleven in the hand")
-        events.append((True, TAKE, card) if card else (True, DRAW, cards[-1]))
+        events.append((True, TAKE, card) if card else (True, DRAW, drawn))
     elif len(cards) != 10:
         raise ValueError(f"a hand has ten cards, or eleven before a discard, not {len(cards)}")
     elif not discarded:
@@ -61,6 +89,12 @@ def check_number(what: str, value: int, low: int, high: int) -> int:
     return index(value)
 
 
+def check_scores(scores: tuple[int, int], most: int, where: str = "") -> tuple[int, int]:
+    if len(scores) != 2:
+        raise ValueError(f"scores are yours and then the opponent's, as in (40, 25), not {scores!r}")
+    return check_number(f"a score{where}", scores[0], 0, most), check_number(f"a score{where}", scores[1], 0, most)
+
+
 def stock_left(prompt: pb.Prompt, typed: int | None, dead_stock: int) -> int:
     """The stock holds no card that is in a hand or the pile, and enough for the hand to be still alive."""
     most = 52 - 10 - len(prompt.hand) - len(prompt.pile)
@@ -88,6 +122,8 @@ def check_history(prompt: pb.Prompt) -> None:
             raise ValueError(f"{move} is too late: each player may pass once, before any other move")
         if action == DISCARD and events[at - 1 : at] == [(mine, TAKE, card)]:
             raise ValueError(f"{move} is illegal: that card was just taken from the pile")
+        if action == TAKE and at and events[at - 1] in ((mine, TAKE, card), (mine, DRAW, card)):
+            raise ValueError(f"{move} is impossible: the move before it put that card in {holder}")
         if was and was not in {DRAW: (), TAKE: (_PILE, holder), DISCARD: (holder, _PILE if skipped else None)}[action]:
             raise ValueError(f"{move} is impossible: by the history, that card is then in {was}")
         if card:

@@ -1,12 +1,15 @@
 """The position as a bot sees it."""
 
+from collections.abc import Mapping
 from random import Random
+from typing import Any
 
 from arena.protocol.v1 import referee_pb2 as pb
 from arena.rules.cards import CARDS, WHOLE_DECK, Card, cards_in, cards_of, mask_of
 from arena.rules.moves import BIG_GIN, DISCARD, KNOCK, PASS, TAKE
 from arena.rules.presets import Rules, preset
-from arena.sdk.from_text import check_history, check_number, prompt_from_text, stock_left
+from arena.sdk.from_row import read_row
+from arena.sdk.from_text import read_position
 from arena.sdk.moves import Decision, Event, Move, best_discards_of, held_by_opponent, history_of, moves_of
 
 _DECISIONS: dict[int, Decision] = {decision.value: decision for decision in Decision}
@@ -47,20 +50,22 @@ class View:
         Ten cards ask for a draw, or with `offer` for the opening offer; the last card of `pile` is the upcard.
         Eleven ask for a discard: the last one typed came from the stock, unless `taken` names one from the pile.
         `history` is earlier moves, as in `"opponent take 7h, opponent discard Ks, me draw 2c, me discard 9d"`.
+        It may end with this turn's own draw or take.
         It may skip turns, but must leave each card that it names where `hand` and `pile` have it.
         The stock has 20 cards unless fewer are left. A position that cannot arise raises ValueError.
         """
         rules = preset(rules) if isinstance(rules, str) else rules
-        limit = rules.knock_limit if knock_limit is None else knock_limit
-        prompt = prompt_from_text(hand, pile, taken, offer, history, limit, rules.big_gin)
-        check_history(prompt)
-        prompt.stock_count = stock_left(prompt, stock_count, rules.dead_stock)
-        prompt.seed = check_number("seed", seed, 0, 2**32 - 1)
-        if len(scores) != 2:
-            raise ValueError(f"scores are yours and then the opponent's, as in (40, 25), not {scores!r}")
-        what = f"a score in a game to {rules.target}"
-        prompt.my_score, prompt.opponent_score = (check_number(what, score, 0, rules.target - 1) for score in scores)
-        return cls(prompt, rules)
+        return cls(
+            read_position(hand, pile, taken, offer, history, stock_count, scores, knock_limit, rules, seed), rules
+        )
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any] | Any, *, rules: Rules | str | None = None, seed: int = 1) -> "View":
+        """The position of a row of `arena export --rows decisions`, as its bot saw it.
+
+        The row is a mapping, a pandas Series or a named tuple. `rules` is needed only if the row has none.
+        """
+        return cls(*read_row(row, rules, seed))
 
     @property
     def hand(self) -> tuple[Card, ...]:

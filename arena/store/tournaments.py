@@ -110,6 +110,11 @@ class Tournament(Terms):
         return bool(self.options.get("pruned"))
 
     @property
+    def closed(self) -> bool:
+        """Whether it was ended by hand, with games still to play."""
+        return bool(self.options.get("closed"))
+
+    @property
     def commitment(self) -> str:
         return commitment(self.secret)
 
@@ -343,6 +348,13 @@ def finish(store: Store, tournament: int) -> None:
         if latest.stored != latest.games:
             raise RuntimeError(f"tournament {tournament} has {latest.stored} of its {latest.games} games")
         store.execute("UPDATE tournaments SET finished_at = ? WHERE id = ?", (now(), tournament))
+
+
+def close(store: Store, tournament: int) -> None:
+    """Mark it finished with the games that it has, which reveals its secret."""
+    sql = "UPDATE tournaments SET finished_at = ?, options = json_set(options, '$.closed', 1) WHERE id = ?"
+    with store.writing():
+        store.execute(sql, (now(), tournament))
 
 
 def withdraw(store: Store, tournament: int, version: int, fault: Fault) -> None:

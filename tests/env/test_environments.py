@@ -131,7 +131,7 @@ def meet(move):
         (lambda: BatchEnv(0), "from 1"),
         (lambda: BatchEnv(2, []), "preset"),
         (lambda: BatchEnv(2).step([0, 0]), "reset"),
-        (lambda: GymEnv(opponent="expert"), "derives from Bot"),
+        (lambda: GymEnv(opponent="exprt"), "derives from Bot.*expert"),
         (lambda: GymEnv(render_mode="human"), "must be None"),
         (lambda: env(render_mode="human"), "must be None"),
         (lambda: meet(None), "opponent, Stubborn, returned None"),

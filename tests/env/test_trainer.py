@@ -1,37 +1,37 @@
 """The trainer, and the bot that it made."""
 
 import json
-import runpy
 import subprocess
 import sys
+from itertools import islice
 
 import numpy as np
 import pytest
 
-from arena.bots.registry import SAMPLES
-from arena.env import BatchEnv
+from arena import engine
+from arena.engine.judge import Judge
+from arena.sdk.position import position_of
 from tests.harness import ROOT, Arena, sdk_bot
+from tests.sdk.positions import views
 from trainer import networks
 
 
 @pytest.mark.slow
-def test_master_rates_its_choices_as_the_trainer_does(monkeypatch):
-    monkeypatch.syspath_prepend(SAMPLES / "master")
-    monkeypatch.setitem(sys.modules, "network", None)  # Another bot has a module of that name.
-    del sys.modules["network"]
-    rate = runpy.run_path(str(SAMPLES / "master" / "bot.py"))["rate"]
-    stored = json.loads((SAMPLES / "master" / "weights.json").read_text())
-    weights = {
-        name: [(np.array(rows) / 1024, np.array(bias) / 1024) for *rows, bias in stored[name]] for name in stored
-    }
-    env = BatchEnv(16, episode="game", encoding="choices-1", hidden=True)
-    step = env.reset(1)
-    for _ in range(12):
-        rows, _ = networks.rows(weights["reader"], networks.positions(step.observation, step.hidden))
-        expected = np.array(networks.run(weights["player"], rows))[..., 0]
-        for observation, count, ratings in zip(step.observation, step.action_mask.sum(1), expected, strict=True):
-            assert np.array(rate(observation.tobytes(), count)) / 1024 == pytest.approx(ratings[:count], abs=0.1)
-        step = env.step(np.where(step.action_mask, expected, -np.inf).argmax(1))
+def test_the_engine_runs_its_networks_as_the_trainer_does():
+    stored = json.loads(engine.WEIGHTS.read_text())
+    weights, judge = networks.from_stored(stored, 1), Judge(stored)
+    assert networks.to_stored(weights) == stored
+    options = judge.options
+    for view, hand in islice(views(1, 1), 3, 12, 4):
+        options.look(*position_of(view))
+        options.believe()
+        options.suppose(hand.other)
+        found = {
+            "player": (options.rate(1), options.player_inputs),
+            "critic": (options.judge(1), options.critic_inputs),
+        }
+        for name, (worth, inputs) in found.items():
+            assert worth == pytest.approx(networks.run(weights[name], np.array(inputs))[0] / 10, abs=0.01)
 
 
 def test_master_joins_a_home_only_when_named_and_leaves_its_name_free_until_then(tmp_path):

@@ -1,4 +1,4 @@
-"""The commands that play games: `tournament`, `match`, `compare`, `tune`, `resume` and `play`."""
+"""The commands that play games: `tournament`, `match`, `compare`, `tune`, `resume`, `close` and `play`."""
 
 import os
 import sys
@@ -143,6 +143,18 @@ def resume(
             plot_tuning(plot, result)
     elif result is not None:
         print_tournament(result, form)
+
+
+@command(PLAY)
+def close(
+    context: Context,
+    number: Annotated[str, typer.Argument(metavar="ID", help="The match's id.")],
+    form: FormatOption = Format.table,
+) -> None:
+    """End an interrupted match where it stands, so that its games can be studied. It cannot then be resumed."""
+    from arena.runs import resuming
+
+    print_match(resuming.close(context, number), form)
 
 
 @command(PLAY, "rules", "seed", *LIMITS)

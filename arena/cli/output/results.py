@@ -51,7 +51,9 @@ def print_tournament(result: "TournamentResult", form: Format) -> None:
 def print_match(result: "MatchResult", form: Format) -> None:
     points = Column("Points a hand", lambda row: f"{row['points'] / max(1, row['hands']):.1f}")
     ids, title = result.game_ids, f"Match {result.id}, {result.rules.name} rules"
-    notes = [f"Games {ids[0]} to {ids[-1]}, unrated. `arena compare` says whether a gap is real."]
+    played = result.bots[0].games
+    which = "Games" if played >= len(ids) else f"{played:,} of games"
+    notes = [f"{which} {ids[0]} to {ids[-1]}, unrated. `arena compare` says whether a gap is real."]
     columns = [BOT, WIN_RATE, INTERVAL, *record_columns(result.rules), points]
     print_table(list(map(vars, result.bots)), columns, form, title=title, notes=notes)
     _note_forfeits(result.forfeits)

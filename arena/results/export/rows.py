@@ -1,5 +1,6 @@
 """Exported games as flat rows: one for each game, hand or decision. docs/reference/exports.md explains each column."""
 
+import json
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from arena.rules.cards import CARDS, bit_of, format_cards, numbers_in
 from arena.rules.game import Game
 from arena.rules.hand import Hand
 from arena.rules.moves import DISCARDING, DRAW, DRAWING, OFFER, TAKE, WORDS, format_move
-from arena.rules.presets import Rules
+from arena.rules.presets import PRESETS, Rules
 from arena.rules.record import HandRecord, replay_moves
 from arena.rules.view import SeatView
 
@@ -97,6 +98,8 @@ class DecisionRow(NamedTuple):
     hand_points: int | None
     game_result: float
     counted: bool
+    rules: str
+    house_rules: str | None
 
 
 def _counts(game: ExportedGame) -> bool:
@@ -138,6 +141,7 @@ def hand_rows(game: ExportedGame) -> Iterator[HandRow]:
 def decision_rows(game: ExportedGame) -> Iterator[DecisionRow]:
     """The draw that the rules force after two passes is no decision, and has no row."""
     for sheet, record, hand in _dealt(game):
+        house_rules = None if PRESETS.get(sheet.rules.name) == sheet.rules else json.dumps(game.rules)
         cut_short = game.ending in FAULTS and sheet.hands_played + 1 == len(game.hands)
         for index, (action, card) in enumerate(record.moves):
             if index < hand.moves:
@@ -172,6 +176,8 @@ def decision_rows(game: ExportedGame) -> Iterator[DecisionRow]:
                 hand_points=None if cut_short else record.points[seat] - record.points[1 - seat],
                 game_result=0.5 if game.winner is None else float(game.winner == seat),
                 counted=_counts(game),
+                rules=sheet.rules.name,
+                house_rules=house_rules,
             )
             hand.play(action, card, record.knocker_melds or ())
 

@@ -17,7 +17,7 @@ from arena.results.verify.game import shown
 from arena.store import games, tallies, tournaments
 from arena.store.database import Store
 from arena.store.teams import name_key
-from arena.store.tournaments import Tournament
+from arena.store.tournaments import Kind, Tournament
 
 
 def audit_file(
@@ -121,7 +121,8 @@ def audit_stored(store: Store, tournament: Tournament, hashes: Collection[str], 
     if tournament.finished:
         if not audit.games:
             raise NotVerifiedError(f"Game {tournament.first_game} is missing, like all of tournament {tournament.id}.")
-        audit.check_complete()
+        if not (tournament.closed and tournament.kind == Kind.MATCH):
+            audit.check_complete()
     _check_totals(store, tournament)
     return audit
 
