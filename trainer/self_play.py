@@ -21,8 +21,9 @@ DRAFTS = 15
 LEAGUE_SHARE = 0.2
 PLAYED, VALUED = 0.025, 0.01  # Temperatures, in worths: for choosing a move, and for valuing a position.
 STRAY = 0.025  # The share of moves that are the blind pick, so that the critic sees bad moves of every kind.
+FORCED_STRAY = 0.1  # The same where only one move is sensible, as gin is.
 FORCED_STUDIED = 0.2  # The share of positions with one sensible move that are learnt from.
-HIDDEN_STUDIED = 0.12  # The share of decisions that the reader and the sifter learn from.
+SELF_STUDIED, LEAGUE_STUDIED = 0.07, 0.45  # The share of decisions that the reader and the sifter learn from.
 TRACE = 0.5  # How much of a later surprise is put down to the decision before it.
 
 
@@ -67,10 +68,10 @@ class SelfPlay:
                 style(options, game, hand, rng)
                 continue
             options.look(game, hand)
-            if options.sensible == 1 and rng.random() > FORCED_STUDIED:
+            if options.sensible == 1 and not options.ends_hand(0) and rng.random() > FORCED_STUDIED:
                 options.moves.play(hand, 0)
             else:
-                decisions.append(self._decide(hand))
+                decisions.append(self._decide(hand, LEAGUE_STUDIED if style else SELF_STUDIED))
         result = hand.result
         if not style:  # A weak opponent would teach the critic that it is safe to wait.
             stakes = stakes_of(game, 0, game.doubles(hand))
@@ -87,7 +88,7 @@ class SelfPlay:
                 self.lessons["critic"].add(decision.critic_inputs, [earned])
             ahead = sign * (decision.position_worth + TRACE * (earned - decision.move_worth))
 
-    def _decide(self, hand: Hand) -> Decision:
+    def _decide(self, hand: Hand, hidden_studied: float) -> Decision:
         options, rng = self._options, self._rng
         options.believe()
         options.suppose(hand.other)
@@ -106,12 +107,12 @@ class SelfPlay:
             critic_inputs.append(None if options.ends_hand(option) else options.critic_inputs.tobytes())
         sensible = [option < options.sensible for option in compared]
         self.lessons["player"].add(b"".join([inputs[option] for option in compared]), worths + sensible)
-        if rng.random() < HIDDEN_STUDIED:
+        if rng.random() < hidden_studied:
             self._study_the_hidden_hand(hand)
         behind = [ratings[option] - ratings[favourites[0]] for option in favourites]
         (made,) = rng.choices(range(len(favourites)), [exp(gap / PLAYED) for gap in behind])
-        if rng.random() < STRAY:
-            made = COMPARED - 1
+        if rng.random() < (STRAY if options.sensible > 1 else FORCED_STRAY):
+            made = rng.randrange(len(favourites), COMPARED)
         shares = [exp(gap / VALUED) for gap in behind]
         decision = Decision(hand.turn, critic_inputs[made], worths[made], sum(map(mul, shares, worths)) / sum(shares))
         options.moves.play(hand, compared[made])

@@ -162,6 +162,9 @@ class Judge:
         for option, worths in by_hand.items():
             worth = sum(map(mul, self._shares, worths))
             found.append(Finding(*self._move(hand, option), worth, worths, option < options.sensible))
+        # The networks know the other options less well, so one that seems better than every sensible one is held level.
+        ceiling = max(finding.worth for finding in found if finding.sensible)
+        found = [finding._replace(worth=min(finding.worth, ceiling)) for finding in found]
         return sorted(found, key=self._merit, reverse=True)
 
     def _merit(self, finding: Finding) -> tuple[float, bool, float]:

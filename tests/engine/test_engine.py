@@ -85,7 +85,7 @@ ANSWERS = """
 from itertools import islice
 from arena import engine
 from tests.sdk.positions import views
-for view, _ in islice(views(3, 3), 0, 60, 6):
+for view, _ in islice(views(3, 12), 0, 40, 4):
     world = engine.sample(view)
     print(engine.evaluate(view, 3), engine.beliefs(view), world.hands, world.stock, engine.value(world))
 assert "numpy" not in __import__("sys").modules
@@ -128,7 +128,7 @@ def test_a_move_that_settles_the_game_is_certain():
         1
     )
     assert by_move(View.from_text(f"{NINE} 9c Qs", rules="first-to-knock"), 0)["knock Qs"].chance == pytest.approx(1)
-    dead = by_move(View.from_text(f"{NINE} Jc Qs", stock_count=2, scores=(30, 60)))
+    dead = by_move(View.from_text(f"{NINE} Jc Qs", knock_limit=5, stock_count=2, scores=(30, 60)))
     assert [found.chance for found in dead.values()] == pytest.approx([engine.win_chance((30, 60))] * 11)
 
 
