@@ -78,6 +78,7 @@ bench: setup $(VENV)/.has-bench $(VENV)/.has-test $(RELEASE_VENV)/.compiled-$(RE
 studies: setup $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.studies
 	$(BIN)/python -m benchmarks.similar
+	$(BIN)/python -m benchmarks.engine
 
 train: setup $(VENV)/.has-train
 	$(BIN)/python -m trainer $(BOT) --minutes $(MINUTES)

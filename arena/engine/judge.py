@@ -19,8 +19,8 @@ Weights = Mapping[str, Sequence[Sequence[Sequence[int]]]]
 
 TRUST, HALF_TRUST_AT = 0.6, 16
 """How far many samples move a worth from the player's rating to the critic's mean, and how many move it half as far."""
-CLOSE_CALL = 0.1
-"""In play, only options within this worth of the best are searched."""
+CLOSE_CALL, CLOSE_KNOCK = 0.05, 0.2
+"""In play, an option is searched only within this worth of the best. Search says more of whether to knock."""
 _USUAL_DEADWOOD = 10  # Of the hand that loses to gin.
 
 
@@ -62,8 +62,14 @@ class Judge:
         options.believe()
         worths = self._first_impressions(hand, options.sensible)
         best = max(worths, key=worths.__getitem__)
-        close = {option: worth for option, worth in worths.items() if worth >= worths[best] - CLOSE_CALL}
-        if not samples or len({self._move(hand, option) for option in close}) == 1:
+        if not samples:
+            return self._move(hand, best)
+        close = {}
+        for option, worth in worths.items():
+            margin = CLOSE_CALL if options.ends_hand(option) == options.ends_hand(best) else CLOSE_KNOCK
+            if worth >= worths[best] - margin:
+                close[option] = worth
+        if len({self._move(hand, option) for option in close}) == 1:
             return self._move(hand, best)
         found = self._search(hand, close, samples, seed)[0]
         return found.action, found.card

@@ -94,3 +94,32 @@ def test_a_bug_in_the_arena_stops_the_run_and_costs_no_bot_a_game(arena, tmp_pat
     with arena.start("match", "simple", "simple", "--games", 2, "--jobs", 1, stdout=subprocess.DEVNULL) as process:
         assert "bug in gin-arena" in process.stderr.read() and process.wait() == 1
     assert stored(arena) == 0
+
+
+def test_an_interrupted_match_is_closed_with_every_game_that_it_has(arena):
+    terms = ("--games", 2000, "--rules", "first-to-knock", "--tables", 4, "--jobs", 1)
+    with arena.start("match", "simple", arena.bot("slow", UNHURRIED), *terms) as process:
+        wait_for_more(arena)
+        assert "already being played" in arena("close", 1, code=1).stderr
+        process.kill()
+    before = arena.games()
+    assert "arena close 1" in arena("export").stderr and not any(game["hands"] for game in before)
+
+    assert [row["games"] for row in arena.json("close", 1)] == [len(before)] * 2
+    after = arena.games()
+    assert [game["id"] for game in after] == [game["id"] for game in before]
+    assert all(game["hands"] and game["secret"] for game in after)
+    assert arena.json("verify")[0]["games"] == len(after)
+    arena("verify", "-", "--partial", input=arena("export").stdout)
+    arena("replay", after[-1]["id"])
+    arena("standings", "--tournament", 1, "--luck")
+    assert "Nothing to resume" in arena("resume").stderr
+    assert "nothing to close" in arena.refuses("close", 1)
+
+
+def test_only_a_match_can_be_closed(arena):
+    with arena.start("tournament", "simple", arena.bot("slow", UNHURRIED), *TERMS) as process:
+        wait_for_more(arena)
+        process.kill()
+    assert "Only a match can be closed" in arena.refuses("close", 1)
+    assert arena.json("tournaments")[0]["secret"] is None

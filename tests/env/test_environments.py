@@ -2,7 +2,9 @@
 
 import copy
 import pickle
+import sys
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -163,3 +165,26 @@ def test_rules_that_leave_no_choice_are_refused():
 def test_no_rule_set_is_left_unplayed():
     with pytest.raises(InputError, match="at most 1, not 2"):
         GymEnv(["standard", "oklahoma"])
+
+
+@pytest.mark.parametrize("name", ["random", "expert", "master"])
+def test_a_house_bot_is_an_opponent_by_its_name(name, monkeypatch):
+    monkeypatch.setitem(sys.modules, "network", np)  # The caller's own module, named as one of expert's is.
+
+    def points(seed):
+        batch = BatchEnv(2, "first-to-knock", opponent=name)
+        step, scored = batch.reset(seed), []
+        while len(scored) < 3:
+            step = batch.step(step.action_mask.argmax(1))
+            scored += step.points[step.hand_ended].tolist()
+        return scored, step.observation.tolist()
+
+    assert points(1) == points(1) != points(2)
+    assert name == "random" or sum(points(1)[0]) < 0
+    assert sys.modules["network"] is np
+
+
+def test_gymnasium_makes_it_by_its_id():
+    made = gymnasium.make("arena.env:GinArena-v0", opponent="patient", rules="eaai")
+    _, info = made.reset(seed=1)
+    assert made.step(info["action_mask"].argmax())[0].shape == (376,)

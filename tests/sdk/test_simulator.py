@@ -8,7 +8,7 @@ import pytest
 
 from arena.rules import IllegalMoveError, replay_hand
 from arena.rules.cards import format_cards
-from arena.sdk import DECK, Action, Card, Move, Simulator, View, parse_cards
+from arena.sdk import DECK, Action, Bot, Card, Move, Simulator, View, parse_cards
 from tests.sdk.positions import facts, views
 
 HAND = "Ac 2c 3c 7d 7h 7s Qc Qh Ks 4s"
@@ -101,3 +101,38 @@ def test_an_illegal_move_changes_nothing():
     with pytest.raises(IllegalMoveError, match="knock limit"):
         world.play(Move.knock("Ks"))
     assert facts(world.view()) == before
+
+
+def test_a_world_has_the_cards_that_it_is_given():
+    view = View.from_text("As 2s 3s Kc Kd Kh 7d 8d 9d 9c", pile="Qd", history="opponent take 5h, opponent discard Qd")
+    world = Simulator(view, opponent="5c 5d Ac 2c 3c 4c Jh Js Jd", stock=["Td", "2h"])
+    assert set(world.hands[1]) == set(parse_cards("5h 5c 5d Ac 2c 3c 4c Jh Js Jd"))
+    assert list(world.stock[:2]) == parse_cards("Td 2h") and len(world.stock) == view.stock_count
+    assert set(parse_cards("5h 5c")) < set(Simulator(view, opponent="5h 5c").hands[1])
+    wrong = {
+        "has As elsewhere": {"opponent": "As"},
+        "has 5h elsewhere": {"stock": "5h"},
+        "5c appears twice": {"opponent": "5c", "stock": "5c"},
+        "these make 11, with the 5h": {"opponent": "5c 5d Ac 2c 3c 4c Jh Js Jd Jc"},
+        "the stock has 20 cards": {"stock": view.unseen[:21]},
+    }
+    for message, cards in wrong.items():
+        with pytest.raises(ValueError, match=message):
+            Simulator(view, **cards)
+
+
+def test_a_play_out_follows_each_seats_policy():
+    view = View.from_text("As 2s 3s Kc Kd Kh 7d 8d 9d 4c Qs")
+    seen = []
+
+    def never_knock(view):
+        seen.append(view.dealer)
+        return view.best_discards[0] if view.discards else view.legal[1]
+
+    assert Simulator(view).play_out(never_knock) == (0, 0) and set(seen) == {False, True}
+    assert Simulator(view).play_out(opponent=never_knock)[0] > 0
+    seen.clear()
+    Simulator(view).play_out(never_knock, lambda view: view.legal[-1])
+    assert set(seen) == {view.dealer}
+    with pytest.raises(TypeError, match=r"MyBot\(\).decide"):
+        Simulator(view).play_out(Bot)

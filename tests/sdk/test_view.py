@@ -153,3 +153,12 @@ def test_every_position_of_real_play_can_be_typed(rules):
             assert len(view.unseen) + len(view.opponent_cards) == len(hand.stock) + 10
             move = random.choice(view.discards or view.legal)
             hand.play(move.action, move.card or 0)
+
+
+def test_a_typed_history_may_end_with_this_turns_first_move():
+    drawn = View.from_text(f"9d {TEN}", history="me draw 9d")
+    taken = View.from_text(f"9d {TEN}", history="opponent discard 9d, me take 9d")
+    assert (drawn.drawn, drawn.taken, len(drawn.history)) == (Card("9d"), None, 1)
+    assert (taken.taken, len(taken.history)) == (Card("9d"), 2)
+    with pytest.raises(ValueError, match="the move before it put that card in the opponent's hand"):
+        View.from_text(TEN, pile="2c", history="opponent take 5h, opponent take 5h")
