@@ -15,6 +15,7 @@ from arena.bots.listing import BotRow
 from arena.bots.submit import SubmitResult, SubmitStatus
 from arena.context import Context, Progress, Update
 from arena.course import roster, similarity, submissions
+from arena.course.grades import Grading
 from arena.course.report import Report, report
 from arena.course.roster import RosterRow
 from arena.course.similarity import SimilarPair
@@ -167,7 +168,7 @@ class Arena:
         return ratings_table(Context(self._home), rules, all_versions=all, rebuild=rebuild).rows
 
     def standings(self, tournament: Rounds = None, *, alone: bool = False, luck: bool = False) -> list[StandingsRow]:
-        """Win rates with their intervals, by default of the newest round robin. Several are combined by team."""
+        """Win rates with their intervals, by default the official result. Several runs are combined by team."""
         table = standings(Context(self._home), tournament, alone=alone, luck=luck)
         return table.rows if table else []
 
@@ -188,11 +189,12 @@ class Arena:
         """Stream a named tuple for each of the `games`, `hands` or `decisions`, as `arena export --rows` does."""
         return flat_table(Context(self._home), rows, tournament, None if bot is None else _bot(bot)).rows
 
-    def roster(self, path: PathText | None = None) -> list[RosterRow]:
+    def roster(
+        self, path: PathText | None = None, *, teams: str | None = None, dry_run: bool = False, undo: bool = False
+    ) -> list[RosterRow]:
         """A row for each student. With `path`, that class list first replaces the stored one."""
-        return roster.roster(
-            Context(self._home, may_be_new=not self._note_store()), None if path is None else Path(path)
-        )
+        context = Context(self._home, may_be_new=not self._note_store())
+        return roster.roster(context, None if path is None else Path(path), pattern=teams, dry_run=dry_run, undo=undo)
 
     def void(self, tournament: int | str, *, reason: str | None = None, undo: bool = False) -> Correction:
         """Leave a tournament's games out of every table, or count them again."""
@@ -206,7 +208,7 @@ class Arena:
         """Every submission and decision, oldest first."""
         return corrections.audit_rows(Context(self._home))
 
-    def similar(self, *, all: bool = False, **flags: Any) -> list[SimilarPair]:
+    def similar(self, *, all: bool = True, **flags: Any) -> list[SimilarPair]:
         """The pairs of bots that have the same content or play alike."""
         context, settings = self._prepare(flags)
         return similarity.similar(replace(context, may_be_new=False), settings, all_versions=all)
@@ -215,11 +217,21 @@ class Arena:
         """Write each team's source to a folder of its own, as `arena similar --sources` does."""
         return similarity.write_sources(Context(self._home), expanded(folder))
 
-    def report(self, folder: PathText, tournament: Rounds = None) -> Report:
+    def report(
+        self,
+        folder: PathText,
+        tournament: Rounds = None,
+        *,
+        pass_bot: str | None = None,
+        grades: str | None = None,
+        assignment: str | None = None,
+        points: float | None = None,
+    ) -> Report:
         """Write a folder of feedback for each team, and a gradebook."""
         from arena.web.export import write_replays  # Only this needs the site's templates.
 
-        return report(Context(self._home), expanded(folder), tournament, write_replays)
+        grading = Grading(pass_bot, grades, assignment, points)
+        return report(Context(self._home), expanded(folder), tournament, write_replays, grading)
 
     def invite(self, teams: str | Sequence[str] = (), *, all: bool = False) -> list[Invitation]:
         """A code for each of these teams, or with `all` for every team, with which its members join the ladder."""

@@ -11,7 +11,7 @@ from arena.bots.intake import Submission, naming
 from arena.bots.manifest import MANIFEST, MAX_NAME, read_manifest
 from arena.bots.parameters import Parameters
 from arena.errors import InputError
-from arena.store import audit, participation, teams, versions
+from arena.store import audit, participation, season, teams, versions
 from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.teams import Team, name_key
@@ -109,12 +109,22 @@ def admit(store: Store, entry: Entrant, *, as_entry: bool, team: int | None = No
     BuildCache(store.home.root).freeze(entry.folder, entry.digest)
     with store.writing():
         if as_entry or entry.house:
+            is_new = versions.current(store, entry.name) is None
             version = versions.submit(store, entry.name, entry.digest, house=entry.house, team=team, source=source)
+            if is_new and entry.house and season.rules(store):
+                keep_off_the_ladder(store, [entry.name])
         else:
             version = versions.snapshot(store, entry.name, entry.digest)
         if as_entry or not version.number:  # A match leaves a submitted version as it is.
             versions.set_sent(store, version.id, entry.sent)
         return versions.get(store, version.id)
+
+
+def keep_off_the_ladder(store: Store, names: Sequence[str] = _ON_REQUEST) -> None:
+    """Retire those of these house bots that the organiser has only tried. `arena retire --undo` lets one in."""
+    for name in set(names) & set(_ON_REQUEST):
+        if (version := versions.current(store, name)) and version.house:
+            versions.set_retired(store, name, True)
 
 
 def snapshots(store: Store, entries: Sequence[Entrant]) -> list[Version]:

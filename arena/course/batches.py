@@ -1,5 +1,6 @@
 """A class's submissions, sorted by team: whose each is, which one counts, and who sent nothing."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -7,8 +8,11 @@ from datetime import datetime
 from arena.bots import registry
 from arena.bots.intake import Submission
 from arena.bots.intake.batch import Arrival
+from arena.bots.intake.platforms import Sender
 from arena.bots.registry import name_for
+from arena.course.matching import is_a_group
 from arena.course.senders import UnknownSenderError, teams_of
+from arena.errors import InputError
 from arena.store import students, teams
 from arena.store.database import Store
 from arena.store.teams import Team
@@ -22,11 +26,14 @@ def parse_due(due: str | datetime) -> datetime:
     return read_time(str(due), "--due")
 
 
-def is_late(arrival: Arrival, due: datetime | None) -> bool:
+def is_late(arrival: Arrival, due: datetime | None, extension: str | None = None) -> bool:
+    """`extension` is the team's own deadline. Where the download has no times, it covers what is read before it."""
     sender = arrival.sender
-    if sender and sender.sent and due:
-        return sender.sent.astimezone() > due
-    return bool(sender and sender.late)
+    if sender is None:
+        return False
+    if extension and (sender.sent or datetime.now()).astimezone() <= datetime.fromisoformat(extension):
+        return False
+    return sender.sent.astimezone() > due if sender.sent and due else sender.late
 
 
 def by_team(store: Store, arrivals: Sequence[Arrival]) -> list[tuple[Team | None, list[Arrival]]]:
@@ -37,14 +44,26 @@ def by_team(store: Store, arrivals: Sequence[Arrival]) -> list[tuple[Team | None
             found[at] = None, [replace(arrival, name=arrival.owner, result=team)]
         else:
             found.setdefault(team, (team, []))[1].insert(0, arrival)
-    for _, sent in found.values():
-        sent.sort(key=_when, reverse=True)
-    return list(found.values())
+    return [(team, _latest_first(team, sent)) for team, sent in found.values()]
 
 
-def _when(arrival: Arrival) -> tuple[float, bool]:
-    sender = arrival.sender
-    return sender.sent.timestamp() if sender and sender.sent else 0, bool(sender and sender.late)
+def _latest_first(team: Team | None, sent: list[Arrival]) -> list[Arrival]:
+    """If different bots may each be the latest, none of the team's is taken."""
+    sent = sorted(sent, key=_when, reverse=True)
+    bots = [(arrival, arrival.result.digest) for arrival in sent if isinstance(arrival.result, Submission)]
+    latest = {digest: arrival.shown for arrival, digest in bots if _when(arrival) == _when(bots[0][0])}
+    if team is None or len(latest) < 2:
+        return sent
+    error = InputError(
+        f"Team {team.name} sent different bots, and the download does not tell which came last:"
+        f" {' and '.join(sorted(latest.values()))}. Choose with: arena submit PATH --team {shlex.quote(team.name)}"
+    )
+    return [replace(bots[0][0], result=error)]
+
+
+def _when(arrival: Arrival) -> tuple[float, int, bool]:
+    sender = arrival.sender or Sender("")
+    return sender.sent.timestamp() if sender.sent else 0, sender.order, sender.late
 
 
 def under_team_name(store: Store, arrival: Arrival, team: Team) -> Arrival:
@@ -53,7 +72,9 @@ def under_team_name(store: Store, arrival: Arrival, team: Team) -> Arrival:
     if name == arrival.owner and name in registry.house_names() and team.name == name:
         return arrival
     if name == arrival.owner:
-        in_a_group = sum(student.team == team.id for student in students.every(store)) > 1
+        in_a_group = any(
+            student.team == team.id and is_a_group(team.name, student) for student in students.every(store)
+        )
         name = name_for(store, team.id, "" if in_a_group or team.entry else name)
         remark = arrival.remark if name == arrival.name else ""
     else:

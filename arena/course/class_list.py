@@ -4,9 +4,11 @@ import csv
 import io
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from arena.errors import InputError
@@ -32,6 +34,9 @@ _KINDS = {
 }
 _STAFF = re.compile(r"teach|instructor|observer|designer|grader|assistant|manager|tutor|^ta(enrollment)?$|^reader$")
 _NOT_A_STUDENT = re.compile(r"pointspossible|studenttest|teststudent|(grand)?total(students)?\d*|\d+students")
+# A gradebook's column of marks, whose title may well end in "team".
+_CANVAS_ITEM = re.compile(r"\(\d+\)$")
+_MOODLE_ITEM = re.compile(r"\((Real|Percentage|Letter|Feedback)\)$|^(Assignment|Quiz):")
 _NO_GROUP = ("", "nogroup", "nogroups", "none", "na", "unassigned", "notinagroup")
 
 
@@ -44,12 +49,17 @@ class ListedStudent:
     """Empty for a student who works alone."""
 
 
+_Rows = list[tuple[int, ListedStudent]]
+"""Each student with the number of their row, as a spreadsheet shows it."""
+
+
 def letters(text: str) -> str:
     """A name without its case, accents, spaces and punctuation, which platforms treat in different ways."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def read(path: Path) -> list[ListedStudent]:
+def read(path: Path, pattern: str | None = None) -> list[ListedStudent]:
+    """With `pattern`, such as `Team *`, only the groups that fit it are teams."""
     tables = [(rows, at) for rows in _tables(path) if (at := _header(rows)) is not None]
     if not tables:
         raise InputError(
@@ -59,12 +69,17 @@ def read(path: Path) -> list[ListedStudent]:
     known_columns = [len(_columns(rows[at])) for rows, at in tables]
     rows, at = tables[known_columns.index(max(known_columns))]
     headings = rows[at]
-    found: list[tuple[int, ListedStudent]] = []
+    found: _Rows = []
     columns = _columns(headings)
     groups = _of(columns, "team") or _of(columns, "group") or _of(columns, "set")
-    if len(groups) > 1:
+    if pattern is not None:
+        groups = _of(columns, "team", "group", "set")
+    elif len(groups) > 1:
         named = " and ".join(f"'{one_line(headings[column])}'" for column in groups)
-        raise InputError(f"In {path}, both {named} could give the teams. Delete the one that does not.")
+        raise InputError(
+            f"In {path}, both {named} could give the teams. Delete the one that does not,"
+            " or say which groups are teams, as in: --teams 'Team *'"
+        )
     for line, row in enumerate(rows[at + 1 :], at + 2):
         if row != headings:
             if any(row[len(headings) :]):
@@ -77,7 +92,65 @@ def read(path: Path) -> list[ListedStudent]:
             raise InputError(f"{path} has more than {_MOST_STUDENTS:,} students, which is the limit.")
     if not found:
         raise InputError(f"{path} has headings but no students.")
+    _check_ids(path, found)
+    if pattern is not None:
+        found = _teams_that_fit(path, found, pattern)
+    elif groups:
+        _check_one_group_each(path, found, headings[groups[0]])
     return _each_once(path, found)
+
+
+def _check_ids(path: Path, found: _Rows) -> None:
+    for line, student in found:
+        for heading, text in student.ids.items():
+            if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.IGNORECASE):
+                raise InputError(
+                    f"Row {line} of {path} has {text} under '{heading}': a spreadsheet has rounded the id. Export the"
+                    " list again, or format that column as text."
+                )
+
+
+def _groups_in(cell: str) -> list[str]:
+    """Moodle puts all of a student's groups in one cell."""
+    return [part.strip() for part in re.split("[,;]", cell) if part.strip()]
+
+
+def _check_one_group_each(path: Path, found: _Rows, heading: str) -> None:
+    """A comma is part of a team's name only if the heading is singular, and no part of the name is used apart."""
+    cells = {name_key(student.group) for _, student in found}
+    uses = Counter(part for cell in cells for part in set(_groups_in(cell)))
+    for line, student in found:
+        parts = _groups_in(student.group)
+        shared = any(uses[name_key(part)] > 1 for part in parts)
+        if len(parts) > 1 and (shared or letters(heading).endswith(("s", "gruppen"))):
+            named = " and ".join(f"'{part}'" for part in parts)
+            raise InputError(
+                f"Row {line} of {path} has {student.name} in several groups, {named}. Say which groups are teams,"
+                " as in: --teams 'Team *'"
+            )
+
+
+def _teams_that_fit(path: Path, found: _Rows, pattern: str) -> _Rows:
+    """A student may have a row for each group. Those rows that give no team then give way to one that does."""
+    wanted, chosen = name_key(pattern.strip()), []
+    for line, student in found:
+        fitting = [part for part in _groups_in(student.group) if fnmatchcase(name_key(part), wanted)]
+        if "," in wanted and fnmatchcase(name_key(student.group), wanted):  # Names that have a comma in them.
+            fitting = [student.group]
+        if len(set(fitting)) > 1:
+            named = " and ".join(f"'{part}'" for part in fitting)
+            raise InputError(f"Row {line} of {path} has {student.name} in {named}, which all fit --teams. Narrow it.")
+        chosen.append((line, replace(student, group=fitting[0] if fitting else "")))
+    in_a_team = {(student.name, *student.ids.values()) for _, student in chosen if student.group}
+    if not in_a_team:
+        groups = sorted({part for _, student in found for part in _groups_in(student.group)})
+        has = f"It has {one_line('; '.join(groups))}." if groups else "It has no column headed Team or Group."
+        raise InputError(f"No group in {path} fits --teams '{one_line(pattern)}'. {has}")
+    return [
+        (line, student)
+        for line, student in chosen
+        if student.group or not student.ids or (student.name, *student.ids.values()) not in in_a_team
+    ]
 
 
 def _tables(path: Path) -> Iterator[list[list[str]]]:
@@ -94,12 +167,12 @@ def _tables(path: Path) -> Iterator[list[list[str]]]:
 
         try:
             book = load_workbook(io.BytesIO(data))
-            sheets = [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+            sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
         except CalamineError:
             raise InputError(f"{path} is not a workbook that can be read. Save the class list as CSV.") from None
         yield from ([list(map(_cell, row)) for row in sheet] for sheet in sheets)
         return
-    text = decode(data)
+    text = re.sub(r'\A"?sep=."?\n', "", decode(data))  # A spreadsheet obeys this line, and does not show it.
     for separator in ",;\t|":
         with suppress(csv.Error):
             rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
@@ -126,10 +199,13 @@ def _header(rows: list[list[str]]) -> int | None:
 def _columns(row: list[str]) -> dict[int, str]:
     """What each column holds, for those with a heading that is known."""
     columns = {}
+    from_canvas = "Section" in row or "SIS User ID" in row
     for at, cell in enumerate(row):
+        if _MOODLE_ITEM.search(cell) or (from_canvas and _CANVAS_ITEM.search(cell)):
+            continue
         heading = letters(re.sub(r"\(.*\)", "", cell))  # Without any remark in brackets.
         for kind, pattern in _KINDS.items():
-            if re.fullmatch(pattern, heading):
+            if re.fullmatch(pattern, heading) and not (kind == "set" and _CANVAS_ITEM.search(cell)):
                 columns[at] = kind
                 break
     return columns
@@ -143,7 +219,7 @@ def _students(cells: list[str], headings: list[str], columns: dict[int, str], gr
     def first(*kinds: str) -> str:
         return next((cells[at] for at in _of(columns, *kinds) if cells[at]), "")
 
-    group = cells[groups[0]] if groups and letters(cells[groups[0]]) not in _NO_GROUP else ""
+    group = "; ".join(re.sub(r"^(\d+)\.00?$", r"\1", cells[at]) for at in groups if letters(cells[at]) not in _NO_GROUP)
     if _of(columns, "numbered", "members") and not _of(columns, "name", "first", "last"):  # A row for each team.
         members = first("members")
         names = re.split(";" if ";" in members else r",|&|\band\b", members)
@@ -151,14 +227,25 @@ def _students(cells: list[str], headings: list[str], columns: dict[int, str], gr
         if not group and len(names) > 1:
             group = " & ".join(names)
         return [ListedStudent(name, {}, group) for name in names]
-    # Brightspace writes # before an id, and a spreadsheet an apostrophe.
-    ids = {headings[at]: cells[at].lstrip("#'") for at in _of(columns, "id") if cells[at].lstrip("#'")}
+    ids = {headings[at]: text for at in _of(columns, "id") if (text := _id(cells[at]))}
     name = _full_name(first("first"), first("last"), first("name")) or next(iter(ids.values()), "")
     role = letters(first("role"))
     is_staff = "student" not in role and _STAFF.search(role)
-    if not letters(name) or _NOT_A_STUDENT.fullmatch(letters(name)) or is_staff:
+    is_preview = any("_previewuser" in text.lower() for text in (name, *ids.values()))  # Blackboard's test student.
+    if not letters(name) or _NOT_A_STUDENT.fullmatch(letters(name)) or is_staff or is_preview:
         return []
     return [ListedStudent(name, ids, group)]
+
+
+def _id(cell: str) -> str:
+    """Brightspace writes # before an id. A spreadsheet may add an apostrophe, or keep its zeros as `="0041"`."""
+    return _whole_number(re.sub(r'^="(.*)"$', r"\1", cell).lstrip("#'"))
+
+
+def _whole_number(text: str) -> str:
+    """Without the separators and decimals that a column formatted as numbers gives it."""
+    found = re.fullmatch(r"([1-9]\d{0,2}(?:[,. ']\d{3})+|\d+)(?:[.,]00?)?", text)
+    return re.sub(r"\D", "", found[1]) if found else text
 
 
 def _full_name(given: str, family: str, name: str) -> str:
@@ -170,7 +257,7 @@ def _full_name(given: str, family: str, name: str) -> str:
     return f"{given or name} {family or name}"  # The column headed Name holds the part that is missing.
 
 
-def _each_once(path: Path, found: list[tuple[int, ListedStudent]]) -> list[ListedStudent]:
+def _each_once(path: Path, found: _Rows) -> list[ListedStudent]:
     seen: dict[object, tuple[int, ListedStudent]] = {}
     for line, student in found:
         ids = tuple(map(name_key, student.ids.values()))

@@ -6,13 +6,15 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+from arena.course.roster import named_after_students
 from arena.errors import InputError
 from arena.results.export.games import export_games
 from arena.results.official import official_result
 from arena.results.replays.steps import Forfeit, replay_game
 from arena.results.scoreboard import Scoreboard, scoreboard_of
 from arena.results.standings import StandingsRow, described, title_of
-from arena.store import audit, browse, games, rounds, students, tallies, teams, versions
+from arena.results.visibility import PRIVATE_REASON
+from arena.store import audit, browse, games, rounds, season, students, tallies, teams, versions
 from arena.store.audit import AuditEntry
 from arena.store.browse import Result
 from arena.store.database import Store
@@ -52,6 +54,13 @@ class Feedback:
     """By the name to give each."""
 
     @property
+    def graded(self) -> Version | None:
+        """The version that has its place, or else its entry."""
+        if row := self.row:
+            return next((bot for bot in self.versions if (bot.name, bot.number) == (row.bot, row.version)), None)
+        return None if self.team.disqualified else next((bot for bot in self.versions if not bot.replaced), None)
+
+    @property
     def status(self) -> str:
         if self.row:
             return "played"
@@ -81,6 +90,8 @@ class Results:
         self.caveats = described(board).caveats if board else []
         self.differences = board.differences if board else []
         self.standing = board.standing if board else ""
+        self.rules = chosen[-1].rules if chosen else season.rules(store)
+        self.aliases = named_after_students(store)
         self._rows = _by_team(board)
         ids = {run.id for run in chosen}
         round_robins = [run for run in chosen if run.extends not in ids]
@@ -89,10 +100,15 @@ class Results:
             for run in round_robins:
                 self._rows_by_tournament[run.name or run.title] = _by_team(scoreboard_of(store, run.id))
         self._versions = versions.by_id(store)
+        self._aliases_by_label = {self._versions[number].label: name for number, name in self.aliases.items()}
         cells = [cell for row in board.rows for cell in row.against] if board else []
         counted = {pairing for cell in cells if cell for pairing, _ in cell.parts}
         sides = [side for run in reversed(chosen) if not run.pruned for side in tallies.of_tournament(store, run.id)]
         self._sides = [side for side in sides if side.pairing in counted]
+
+    def shown(self, bot: str, number: int) -> str | None:
+        """The name of its team, for a bot that is called after a student. Other teams are not told that."""
+        return self._aliases_by_label.get(f"{bot}@{number}")
 
     def teams(self) -> Iterator[Feedback]:
         """Those on the class list, and any other that has a bot or has tried to send one."""
@@ -122,6 +138,8 @@ class Results:
                 forfeit = replay_game(games.get(store, number).record, tournament.rules).forfeit
             assert forfeit is not None
             (exported,) = export_games(store, tournament, withheld=False, game_id=number)
+            if (opponent := self._versions[side.opponent]).disqualified:
+                exported["disqualified"][exported["bots"].index(opponent.label)] = PRIVATE_REASON
             found.append(ShownFault(number, self._versions[side.bot], self._versions[side.opponent], forfeit, exported))
         return found
 

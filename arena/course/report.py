@@ -11,13 +11,17 @@ from pathlib import Path
 
 from arena.bots.runtime.game_log import whole_log
 from arena.context import Context
+from arena.course.benchmark import Benchmark, benchmark
 from arena.course.feedback import Feedback, Results, ShownFault
-from arena.course.team_folders import GRADEBOOK, folder_names, new_folder
+from arena.course.grades import Grading, grade_table, write_grades
+from arena.course.senders import sender_of
+from arena.course.team_folders import GRADEBOOK, GRADES, folder_names, new_folder
 from arena.errors import InputError
 from arena.home import Home
 from arena.results.official import awaiting_publication
 from arena.results.standings import WinRate
 from arena.results.visibility import Viewer
+from arena.store import students
 from arena.store.audit import AuditAction
 from arena.store.students import Student
 from arena.store.tournaments import Named
@@ -26,6 +30,7 @@ from arena.times import show_time
 
 WriteReplays = Callable[[Home, Path, Sequence[int], Viewer], Mapping[int, Path]]
 _FAULTS_FILE = "faults.jsonl"
+_PASS_COLUMNS = ("pass", "pass_sure", "pass_win_rate", "pass_low", "pass_high", "pass_games")
 _FIGURES = (
     *("rank", "best_rank", "worst_rank", "win_rate", "interval_low", "interval_high"),
     *("games", "wins", "losses", "draws", "forfeits"),
@@ -37,32 +42,54 @@ class Report:
     folders: dict[str, Path]
     """By team."""
     gradebook: Path
+    grades: Path | None = None
+    """The file for a learning platform, if one was asked for."""
 
 
-def report(context: Context, folder: Path, tournament: Named, write_replays: WriteReplays) -> Report:
+def report(
+    context: Context, folder: Path, tournament: Named, write_replays: WriteReplays, grading: Grading | None = None
+) -> Report:
     """On the same games as the standings of `tournament`. Before any is played, on the submissions alone."""
+    grading = grading or Grading()
     with context.store() as store, store.reading():
         results = Results(store, tournament)
         teams = list(results.teams())
-        awaiting = awaiting_publication(store)
+        awaiting, senders = awaiting_publication(store), students.senders(store)
+        graded = {team.team.id: team.graded for team in teams if team.graded}
+        mark = None if grading.benchmark is None else benchmark(store, grading.benchmark, graded, results.rules)
     if not teams:
         raise InputError("There are no teams to report on. Begin with: arena roster FILE, or arena submit --all PATH")
+    scores = [(student, grading.score(team.row)) for team in teams for student in team.members]
+    canvas_ids = {sender.id for sender in map(sender_of, senders) if sender.platform == "canvas"}
+    grades = grade_table(grading, scores, canvas_ids) if grading.platform else None
     names = folder_names([team.team for team in teams])
     with new_folder(folder) as staging:
         for team in teams:
-            _write_team(context.home, staging / names[team.team.id], team, results, write_replays)
-        _write_gradebook(staging / GRADEBOOK, teams, names)
+            _write_team(context.home, staging / names[team.team.id], team, results, mark, write_replays)
+        _write_gradebook(staging / GRADEBOOK, teams, names, grading, mark)
+        if grades:
+            write_grades(staging / GRADES, grades)
     context.note(f"The results are those of {results.title}." if results.title else "No tournament has been played.")
     for caveat in results.caveats:
         context.note(caveat)
     if awaiting:
         context.warn(f"An entry or a decision has changed. {awaiting}")
-    return Report({team.team.name: folder / names[team.team.id] for team in teams}, folder / GRADEBOOK)
+    if grading.points and (unscored := [f"{t.team.name} ({t.status})" for t in teams if not grading.score(t.row)]):
+        context.warn(f"These teams have no result, so their score is empty and not 0: {'; '.join(unscored)}.")
+    if mark and mark.commands:
+        context.warn(f"Not every team has met {mark.name}. Play these, and then write the report again:")
+        for command in mark.commands:
+            context.warn(f"    {command}")
+    folders = {team.team.name: folder / names[team.team.id] for team in teams}
+    return Report(folders, folder / GRADEBOOK, folder / GRADES if grades else None)
 
 
-def _write_team(home: Home, folder: Path, team: Feedback, results: Results, write_replays: WriteReplays) -> None:
+def _write_team(
+    home: Home, folder: Path, team: Feedback, results: Results, mark: Benchmark | None, write_replays: WriteReplays
+) -> None:
     folder.mkdir()
-    viewer = Viewer(own=frozenset(version.id for version in team.versions))
+    own = frozenset(version.id for version in team.versions)
+    viewer = Viewer(own=own, aliases={number: name for number, name in results.aliases.items() if number not in own})
     pages = write_replays(home, folder / "replays", list(team.losses), viewer) if team.losses else {}
     for name, path in team.logs.items():
         (folder / "logs").mkdir(exist_ok=True)
@@ -73,10 +100,12 @@ def _write_team(home: Home, folder: Path, team: Feedback, results: Results, writ
         f"Team {team.team.name}": [member.name for member in team.members if member.name != team.team.name],
         "What you sent": list(_submissions(team)),
         "Your place": list(_place(team, results)),
-        "Against each opponent": _record(team.row.opponents) if team.row else [],
-        "Games forfeited": list(_faults(team)),
+        "The bot to beat": _against_benchmark(team, mark) if mark else [],
+        "Against each opponent": _record(team.row.opponents, results) if team.row else [],
+        "Games forfeited": list(_faults(team, results)),
         "Some of your losses, to open in a browser": [
-            f"{pages[game].relative_to(folder)}  against {opponent.title}" for game, opponent in team.losses.items()
+            f"{pages[game].relative_to(folder)}  against {results.aliases.get(opponent.id, opponent.title)}"
+            for game, opponent in team.losses.items()
         ],
         "What your bot printed": [f"logs/{name}" for name in team.logs],
     }
@@ -126,20 +155,33 @@ def _rate(record: WinRate) -> str:
     return f"{record.win_rate or 0:.1%} (95% interval {100 * record.interval_low:.1f}-{100 * record.interval_high:.1f})"
 
 
-def _record(opponents: Sequence[WinRate]) -> list[str]:
+def _against_benchmark(team: Feedback, mark: Benchmark) -> list[str]:
+    if (record := mark.records.get(team.team.id)) is None:
+        return [f"Your bot has not met {mark.name}."]
+    low, high = record.interval
+    figures = f"{record.sample.rate:.1%} of {plural(record.tally.games, 'game')}"
+    figures += f" (95% interval {100 * low:.1f}-{100 * high:.1f})"
+    verdict = "beat" if mark.passed(team.team.id) else "did not beat"
+    sureness = "That is beyond chance." if mark.is_sure(team.team.id) else "That is too close to be sure of."
+    return [f"Your bot {verdict} {mark.name}, winning {figures}. {sureness}"]
+
+
+def _record(opponents: Sequence[WinRate], results: Results) -> list[str]:
     rows = [("", "Won", "Lost", "Forfeits", "Win rate")]
     for record in opponents:
         lost_in_play = record.losses - record.forfeits
-        rows.append((record.title, str(record.wins), str(lost_in_play), str(record.forfeits), _rate(record)))
+        title = results.shown(record.bot, record.version) or record.title
+        rows.append((title, str(record.wins), str(lost_in_play), str(record.forfeits), _rate(record)))
     return aligned(rows, right=(1, 2, 3))
 
 
-def _faults(team: Feedback) -> Iterator[str]:
+def _faults(team: Feedback, results: Results) -> Iterator[str]:
     if team.faults:
         yield "Run a command in this folder, with the path of your bot for BOT, to put that position to it again."
         yield "The second is the same for your teacher. A fault that built up over many moves may not come back."
     for fault in team.faults:
-        yield f"\nGame {fault.game}, against {fault.opponent.title}: it {one_line(fault.forfeit.reason)}"
+        opponent = results.aliases.get(fault.opponent.id, fault.opponent.title)
+        yield f"\nGame {fault.game}, against {opponent}: it {one_line(fault.forfeit.reason)}"
         yield from (f"    {command}" for command in _commands(fault))
     if team.row and (more := team.row.forfeits - len(team.faults)) > 0:
         yield f"\nAnd {more:,} more."
@@ -153,7 +195,9 @@ def _commands(fault: ShownFault) -> tuple[str, str]:
     return f"{again} BOT --from {_FAULTS_FILE}", f"{again} {bot}"
 
 
-def _write_gradebook(path: Path, teams: Sequence[Feedback], folders: Mapping[int, str]) -> None:
+def _write_gradebook(
+    path: Path, teams: Sequence[Feedback], folders: Mapping[int, str], grading: Grading, mark: Benchmark | None
+) -> None:
     """Without a class list, each team is a student."""
     people = []
     for team in teams:
@@ -161,10 +205,11 @@ def _write_gradebook(path: Path, teams: Sequence[Feedback], folders: Mapping[int
         people += [(student, team) for student in members]
     headings = list(dict.fromkeys(heading for student, _ in people for heading in student.ids))
     rates = [f"win_rate {title}" for title in teams[0].by_tournament]
+    more = [*(["score"] if grading.points else []), *(_PASS_COLUMNS if mark else [])]
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # With the mark that Excel needs.
         writer = csv.writer(file)
         writer.writerow(
-            map(csv_cell, ["student", *headings, "team", "bot", "status", "late", *_FIGURES, *rates, "folder"])
+            map(csv_cell, ["student", *headings, "team", "bot", "status", "late", *_FIGURES, *rates, *more, "folder"])
         )
         for student, team in people:
             # Digits are left bare, so that a platform knows them again.
@@ -181,9 +226,22 @@ def _write_gradebook(path: Path, teams: Sequence[Feedback], folders: Mapping[int
                 ),
                 *(_rounded(getattr(team.row, figure, None)) for figure in _FIGURES),
                 *(_rounded(row and row.win_rate) for row in team.by_tournament.values()),
+                *([float(score) if (score := grading.score(team.row)) else None] if grading.points else []),
+                *(_pass_cells(mark, team.team.id) if mark else []),
                 folders[team.team.id],
             ]
             writer.writerow([csv_cell(student.name), *ids, *map(csv_cell, cells)])
+
+
+def _pass_cells(mark: Benchmark, team: int) -> list[object]:
+    if (record := mark.records.get(team)) is None:
+        return [None] * len(_PASS_COLUMNS)
+    return [
+        mark.passed(team),
+        mark.is_sure(team),
+        *map(_rounded, (record.win_rate, *record.interval)),
+        record.tally.games,
+    ]
 
 
 def _rounded(value: object) -> object:

@@ -20,7 +20,8 @@ class UnknownSenderError(InputError):
 
 
 def sender_of(known: KnownSender) -> Sender:
-    return Sender(known.name, id=known.platform_id.partition(":")[2])
+    platform, _, lasting_id = known.platform_id.partition(":")
+    return Sender(known.name, platform if lasting_id else "", lasting_id)
 
 
 def _platform_id(sender: Sender) -> str:
@@ -53,9 +54,10 @@ def likely_team(store: Store, arrival: Arrival) -> Team | None:
         finder.directory.by_id(sender)
         or finder.certain(sender)
         or finder.directory.by_name(sender)
+        or finder.repositories.get(sender.name)
         or finder.likely(sender)
     )
-    return teams.get(store, found.pop()) if len(found) == 1 else None
+    return teams.get(store, min(found)) if len(found) == 1 else None
 
 
 class _Finder:
@@ -66,6 +68,7 @@ class _Finder:
         self._store = store
         self._known = students.senders(store)
         self._batch = batch
+        self.repositories = self.directory.by_repository(batch)
 
     def certain(self, sender: Sender) -> set[int]:
         """The team that this very id has sent for."""
@@ -83,7 +86,8 @@ class _Finder:
     def on_roster(self, sender: Sender) -> int:
         found = by_id = self.directory.by_id(sender)
         if len(by_id) != 1:
-            named, before = by_id or self.directory.by_name(sender), self.certain(sender) & self.listed
+            named = by_id or self.directory.by_name(sender) or self.repositories.get(sender.name, set())
+            before = self.certain(sender) & self.listed
             found = named & before or named - self._of_namesakes(sender) or before or self.likely(sender) & self.listed
             if found and not before and self._has_new_namesake(sender):
                 raise UnknownSenderError(

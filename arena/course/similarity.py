@@ -95,8 +95,8 @@ class _Evidence:
         return None
 
 
-def similar(context: Context, settings: Settings, *, all_versions: bool = False) -> list[SimilarPair]:
-    """Each team's entry is compared by play, and every version by content. With `all_versions`, every one by both."""
+def similar(context: Context, settings: Settings, *, all_versions: bool = True) -> list[SimilarPair]:
+    """Every version is compared by content and by play. Without `all_versions`, only the entries are by play."""
     evidence = _gather(context, settings, all_versions)
     like_the_kit = _starter_kits_among(evidence)
     kit_like = [finding.first for finding in like_the_kit]

@@ -22,9 +22,11 @@ from arena.course.senders import UnknownSenderError, likely_team
 from arena.errors import InputError
 from arena.home import expanded
 from arena.referee.conditions import Conditions
+from arena.results.official import awaiting_publication
+from arena.results.season_states import is_closed_to
 from arena.runs.machines import local_conditions
 from arena.settings import Settings
-from arena.store import teams, versions
+from arena.store import season, teams, versions
 from arena.store.database import Store
 from arena.store.teams import Team
 from arena.text import one_line, plural
@@ -73,7 +75,11 @@ def _submit_bots(
         conditions = local_conditions(context, settings, _staged(arrivals))
         with context.store(create=bool(_staged(opened))) as store:
             for arrival, team in placed:
-                yield _submit_arrival(context, store, arrival, team, conditions, None)
+                owner = team or teams.owner(store, arrival.name)
+                late = owner is not None and is_closed_to(store, owner.id)
+                yield _submit_arrival(context, store, arrival, team, conditions, late)
+            if awaiting := awaiting_publication(store):
+                context.note(awaiting)
 
 
 def _submit_download(
@@ -107,20 +113,21 @@ def _submit_for_team(
     for arrival in sent:
         if team:
             arrival = _named(store, batches.under_team_name(store, arrival, team), None)
+        late = batches.is_late(arrival, due, season.extensions(store).get(team.id) if team else None)
         if counted:
-            yield record(store, _skipped(arrival, counted), team, _origin(arrival, due))
+            yield record(store, _skipped(arrival, counted), team, _origin(arrival, late))
             continue
-        result = _submit_arrival(context, store, arrival, team, conditions, due)
+        result = _submit_arrival(context, store, arrival, team, conditions, late)
         if result.status != SubmitStatus.FAILED:
             counted = result
         yield result
 
 
 def _submit_arrival(
-    context: Context, store: Store, arrival: Arrival, team: Team | None, conditions: Conditions, due: datetime | None
+    context: Context, store: Store, arrival: Arrival, team: Team | None, conditions: Conditions, late: bool
 ) -> SubmitResult:
     context.raise_if_stopped()
-    origin = _origin(arrival, due)
+    origin = _origin(arrival, late)
     if isinstance(arrival.result, Submission):
         return submit(context, store, arrival.result, team, conditions, origin)
     failed = failure(store, arrival.name, origin, str(arrival.result))
@@ -129,8 +136,8 @@ def _submit_arrival(
     return record(store, failed, team or teams.owner(store, arrival.name), origin)
 
 
-def _origin(arrival: Arrival, due: datetime | None) -> Origin:
-    source, late = os.path.abspath(arrival.shown), batches.is_late(arrival, due)
+def _origin(arrival: Arrival, late: bool) -> Origin:
+    source = os.path.abspath(arrival.shown)
     return Origin(shown=arrival.shown, source=source, late=late, remark=arrival.remark, notes=arrival.notes)
 
 

@@ -12,11 +12,12 @@ from arena.files import replacing
 from arena.store.teams import Team, name_key
 
 GRADEBOOK = "gradebook.csv"
+GRADES = "grades.csv"
 
 
 def folder_names(teams: Sequence[Team]) -> dict[int, str]:
     """A folder name for each team id. Each is safe on any disk, and no two differ only in case."""
-    names, taken = {}, {GRADEBOOK}
+    names, taken = {}, {GRADEBOOK, GRADES}
     for team in teams:
         safe = re.sub(r"[^\w ,.&()+'-]|^[.-]", "_", team.name)[:60].rstrip(". ") or "team"
         choices = chain([safe], (f"{safe} {number}" for number in count(2)))

@@ -10,14 +10,13 @@ from arena.errors import InputError
 from arena.ladder import playing
 from arena.ladder.builder import Builder
 from arena.ladder.hosting import ladder_settings
-from arena.ladder.season import running_extensions
 from arena.ladder.table import final_table
 from arena.ladder.terms import LadderTerms, keep_terms, terms_of
 from arena.results import stages
 from arena.results.official import draft_final, finalists, pairs_in, published_final
 from arena.results.ratings.leaderboard import Rating
 from arena.results.ratings.season import entries, keep_table
-from arena.results.season_states import Step, state_after, take_step
+from arena.results.season_states import Step, running_extensions, state_after, take_step
 from arena.results.staged_final import Group, is_staged, options_for, stages_of
 from arena.runs.machines import Machines
 from arena.runs.scheduling.pairings import PlannedPairing, round_robin

@@ -122,7 +122,8 @@ def shown_game(store: Store, viewer: Viewer, number: int) -> ExportedGame:
     game = games.get(store, number)
     tournament = tournaments.get(store, game.tournament)
     (line,) = export_games(store, tournament, withheld=False, game_id=number)
-    exported = ExportedGame(**line)
+    reasons = [viewer.disqualification(versions.get(store, bot)) for bot in game.bots]
+    exported = replace(ExportedGame(**line), disqualified=reasons)
     loser = game.bots[0 if game.record.winner == 1 else 1]
     if exported.reason and not viewer.sees_private(tournament, loser):
         return replace(exported, reason=FAULT_WORDS[exported.ending])

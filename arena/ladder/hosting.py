@@ -69,6 +69,8 @@ def ladder_settings(settings: Settings) -> Settings:
 def prepare(context: Context, terms: LadderTerms) -> Ladder:
     """Store the terms and enter the house bots."""
     with context.store(create=True) as store, temporary_folder() as workspace:
+        if season.rules(store) is None:
+            registry.keep_off_the_ladder(store)
         keep_terms(store, terms)
         for name in set(registry.house_names()) & set(registry.active_names(store)):
             registry.admit(store, resolve(store, name).entrant(Path(workspace)), as_entry=True)

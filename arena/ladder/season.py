@@ -10,7 +10,7 @@ from arena.ladder.refusals import ForbiddenError
 from arena.ladder.terms import Quotas, public_limits, stamp, terms_of
 from arena.referee.conditions import Conditions
 from arena.results import corrections, official
-from arena.results.season_states import Step, take_step
+from arena.results.season_states import Step, is_closed_to, running_extensions, state_at, take_step
 from arena.rules.presets import Rules
 from arena.store import audit, season, teams
 from arena.store.audit import AuditAction, AuditEntry
@@ -42,8 +42,7 @@ class Season:
 def season_in(store: Store, time: str | None = None) -> Season:
     """As it stands now, or as the deadline had it at `time`."""
     stored, terms = season.get(store), terms_of(store)
-    late = stored.deadline is not None and (time or now()) > stored.deadline
-    state = SeasonState.FROZEN if stored.state == SeasonState.OPEN and late else stored.state
+    state = state_at(store, time)
     times = season.publication_times(store) if state == SeasonState.PUBLISHED else []
     return Season(
         state=state,
@@ -76,19 +75,9 @@ def reminders(context: Context) -> list[str]:
         return said
 
 
-def running_extensions(store: Store, time: str | None = None) -> dict[int, str]:
-    """By team, the end of each extension that has not ended by now, or by `time`."""
-    return {team: until for team, until in season.extensions(store).items() if until >= (time or now())}
-
-
-def is_late(store: Store, team: int, time: str | None = None) -> bool:
-    """Whether the season is closed to this team, now or at `time`."""
-    return season_in(store, time).state != SeasonState.OPEN and team not in running_extensions(store, time)
-
-
 def check_may_change(store: Store, team: int, time: str | None = None) -> None:
     """Refuse a new entry from a team that is disqualified, or to which the season is closed."""
-    if is_late(store, team, time):
+    if is_closed_to(store, team, time):
         deadline = season.extensions(store).get(team) or season.get(store).deadline
         why = "The organiser has closed it"
         if deadline and (time or now()) > deadline:
@@ -134,23 +123,24 @@ def set_notice(context: Context, text: str) -> None:
 def extend(context: Context, name: str, until: str | None) -> str:
     """Let one team change its entry until this time, in any state. None ends that. Returns what was done, in words."""
     end = None if until is None else stamp(read_time(until, "--until"))
-    if end and end < now():
-        raise InputError(f"{show_time(end)} has passed. To enter a bot for a team: arena submit PATH --team TEAM")
     with context.store() as store, store.writing():
+        on_ladder = season.rules(store) is not None
+        if on_ladder and end and end < now():
+            raise InputError(f"{show_time(end)} has passed. To enter a bot for a team: arena submit PATH --team TEAM")
         team = resolve(store, name).team()
         if team.house:
             raise InputError(f"{team.name} is a house bot, not a team. `arena roster` lists the teams.")
-        if end is None and team.id not in running_extensions(store):
+        if end is None and team.id not in season.extensions(store):
             return f"Team {team.name} has no extension."
         season.set_extension(store, team.id, end)
         audit.add(store, AuditEntry(AuditAction.EXTEND, team.id, text=end or "none"))
         begun = season.get(store).state in (SeasonState.FINAL, SeasonState.PUBLISHED)
     if end is None:
         return f"The extension of team {team.name} has ended."
-    sequel = "The final waits for it."
+    sequel = "The final waits for it." if on_ladder else "Work sent by then is not late, and a final waits for it."
     if begun:
         sequel = "The final has not waited for it. Afterwards, `arena season final` plays a new entry's pairings."
-    return f"Team {team.name} may upload until {show_time(end)}. {sequel}"
+    return f"Team {team.name} has until {show_time(end)}. {sequel}"
 
 
 def freeze(context: Context) -> None:

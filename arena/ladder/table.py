@@ -72,10 +72,10 @@ def set_aside(store: Store) -> dict[str, str]:
     return {bot.team_name or bot.name: reasons[bot.id] for bot in versions.by_id(store, reasons).values()}
 
 
-def left_out(context: Context) -> list[str]:
+def left_out(context: Context, *, public: bool = False) -> list[str]:
     """Sentences on the decisions that the table obeys."""
     with context.store() as store:
-        return corrections.left_out(store)
+        return corrections.left_out(store, public=public)
 
 
 def leaderboard(context: Context) -> list[Rating]:

@@ -3,14 +3,18 @@
 from dataclasses import dataclass
 
 from arena.bots.registry import choose_entry
+from arena.bots.resolve import resolve
 from arena.context import Context
+from arena.errors import InputError
 from arena.ladder.games import TeamGame, games_in
 from arena.ladder.refusals import ConflictError, NotFoundError
 from arena.ladder.season import check_may_change
 from arena.ladder.table import standing_of
 from arena.ladder.uploads import Upload, in_turn, shown
+from arena.results.official import awaiting_publication
 from arena.results.ratings.leaderboard import Rating
-from arena.store import teams, troubles, uploads, versions
+from arena.results.season_states import running_extensions
+from arena.store import season, teams, troubles, uploads, versions
 from arena.store.access import Member
 from arena.store.browse import Result
 
@@ -41,6 +45,9 @@ class TeamStatus:
     faults: list[TeamGame]
     set_aside: str | None = None
     """Why its active version is not playing, if it cannot be built or started."""
+    extension: str | None = None
+    """The team's own deadline, until that passes."""
+    notice: str | None = None
 
 
 def status(context: Context, member: Member) -> TeamStatus:
@@ -59,6 +66,8 @@ def status(context: Context, member: Member) -> TeamStatus:
             submissions=[shown(store, upload, queue) for upload in uploads.of_team(store, team.id, _MOST_UPLOADS)],
             faults=games_in(store, team.id, Result.FORFEITED, _MOST_FAULTS),
             set_aside=troubles.reasons(store).get(team.entry or 0),
+            extension=running_extensions(store).get(team.id),
+            notice=season.get(store).notice,
         )
 
 
@@ -72,4 +81,25 @@ def activate(context: Context, member: Member, number: int) -> TeamVersion:
         if any(upload.team == member.team for upload in uploads.pending(store)):
             raise ConflictError("Your team has an upload in the queue, which would replace it. Wait for that to end.")
         chosen = choose_entry(store, member.team, found[-1].id)
+        return TeamVersion(chosen.number, chosen.name, chosen.digest, chosen.created_at, True)
+
+
+def activate_for(context: Context, name: str, number: int) -> TeamVersion:
+    """The organiser's `activate`, which a frozen season does not stop."""
+    with context.store() as store, store.writing():
+        team = resolve(store, name).team()
+        own = versions.of_team(store, team.id)
+        found = [version for version in own if version.number == number]
+        named = [version for version in found if version.name == name]
+        if not found or len(named or found) > 1:
+            labels = ", ".join(version.label for version in own) or "none"
+            raise InputError(
+                f"Version {number} is not one version of team {team.name}, which has {labels}."
+                " If several have that number, give the bot's name for --team."
+            )
+        if any(upload.team == team.id for upload in uploads.pending(store)):
+            raise InputError(f"Team {team.name} has an upload in the queue, which would replace it. Wait for that.")
+        chosen = choose_entry(store, team.id, (named or found)[0].id)
+        if awaiting := awaiting_publication(store):
+            context.note(awaiting)
         return TeamVersion(chosen.number, chosen.name, chosen.digest, chosen.created_at, True)

@@ -36,6 +36,7 @@ class Upload:
     summary: str
     exit_code: int | None
     """Once it is over, what `arena submit` would have exited with."""
+    sender: str | None = None
 
 
 def too_large(limit: int) -> TooLargeError:
@@ -63,7 +64,7 @@ def receive(context: Context, member: Member, body: IO[bytes], filename: str = "
                 own = [queued for queued in uploads.pending(store) if queued.team == member.team]
                 waiting = [queued for queued in own if queued.status == UploadStatus.QUEUED]
                 _check_quotas(store, member.team, [queued for queued in own if queued not in waiting])
-                number = _enqueue(store, member.team, digest, _plain(filename), time, waiting)
+                number = _enqueue(store, member, digest, _plain(filename), time, waiting)
                 source = f"submission {number}, sent by {member.name}"
                 audit.add(store, AuditEntry(AuditAction.RECEIVED, member.team, source=source, time=time))
                 context.home.upload(number).unlink(missing_ok=True)  # A crash may have left one that was never queued.
@@ -75,15 +76,29 @@ def receive(context: Context, member: Member, body: IO[bytes], filename: str = "
         return received
 
 
-def _enqueue(store: Store, team: int, digest: str, filename: str, time: str, waiting: Sequence[StoredUpload]) -> int:
+def _enqueue(
+    store: Store, member: Member, digest: str, filename: str, time: str, waiting: Sequence[StoredUpload]
+) -> int:
     """It takes the place of whatever the team has `waiting`, so that no team can queue up hours of builds."""
     summary = " ".join(f"It takes the place of submission {old.id}, which was still waiting." for old in waiting)
-    number = uploads.enqueue(store, team, digest, filename, time, summary)
+    number = uploads.enqueue(store, member, digest, filename, time, summary)
     for old in waiting:
         why = f"Submission {number} took its place before it was built."
         uploads.mark(store, old, UploadStatus.FAILED, summary=why, code=1)
-        audit.add(store, AuditEntry(AuditAction.SKIPPED, team, text=why, source=f"submission {old.id}"))
+        audit.add(store, AuditEntry(AuditAction.SKIPPED, member.team, text=why, source=f"submission {old.id}"))
     return number
+
+
+def cancel_from(store: Store, token_id: int) -> int:
+    """Take what this token sent out of the queue, unless it is being built. Returns how many that was."""
+    queue = uploads.pending(store)
+    waiting = [upload for upload in queue if upload.token == token_id and upload.status == UploadStatus.QUEUED]
+    for upload in waiting:
+        why = "It was cancelled, as its sender's token was revoked."
+        uploads.mark(store, upload, UploadStatus.FAILED, summary=why, code=1)
+        audit.add(store, AuditEntry(AuditAction.SKIPPED, upload.team, text=why, source=f"submission {upload.id}"))
+        store.home.upload(upload.id).unlink(missing_ok=True)
+    return len(waiting)
 
 
 def _save(body: IO[bytes], file: IO[bytes], limit: int) -> str:
@@ -135,7 +150,17 @@ def shown(store: Store, stored: StoredUpload, queue: Sequence[StoredUpload] | No
     )
     number = versions.get(store, stored.version).number if stored.version else None
     summary = one_line(stored.summary, 2000)
-    return Upload(stored.id, stored.status, stored.filename, stored.received, ahead, number, summary, stored.exit_code)
+    return Upload(
+        stored.id,
+        stored.status,
+        stored.filename,
+        stored.received,
+        ahead,
+        number,
+        summary,
+        stored.exit_code,
+        stored.sender,
+    )
 
 
 def _own(store: Store, member: Member, number: int) -> StoredUpload:

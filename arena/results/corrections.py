@@ -9,6 +9,7 @@ from arena.errors import InputError
 from arena.results import official
 from arena.results.ratings import fold
 from arena.results.season_states import Step, take_step
+from arena.results.visibility import PRIVATE_REASON, ladder_viewer
 from arena.store import audit, corrections, rounds, season, teams, tournaments, versions
 from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
@@ -126,17 +127,22 @@ def _checked(reason: str | None, undo: bool) -> str:
     if len(reason := (reason or "").strip()) > _LONGEST_REASON:
         raise InputError(f"The reason is too long. Keep it to {_LONGEST_REASON:,} characters.")
     if not reason and not undo:
-        raise InputError("Say why, with --reason TEXT. It is kept with the decision, and shown beside the tables.")
+        raise InputError("Say why, with --reason TEXT. It is kept with the decision.")
     return one_line(reason, 10 * _LONGEST_REASON)
 
 
-def left_out(store: Store, rule_set: int | None = None) -> list[str]:
-    """A sentence for each void run, of one rule set or of any, and for each disqualified team."""
+def left_out(store: Store, rule_set: int | None = None, *, public: bool = False) -> list[str]:
+    """A sentence for each void run, of one rule set or of any, and for each disqualified team.
+
+    With `public`, only what a ladder's visitors may know.
+    """
     void = [run for run in tournaments.voided(store) if rule_set in (None, run.rule_set)]
+    if public and void:
+        void = list(filter(ladder_viewer(store, None).sees_results, void))
     published = official.published_final(store)
     still_placed = {bot.team for bot in versions.by_id(store, published.entrants).values()} if published else set()
     out = [team for team in teams.disqualified(store) if team.id not in still_placed]
-    return left_out_sentences(void, {team.name: team.disqualified for team in out})
+    return left_out_sentences(void, {team.name: PRIVATE_REASON if public else team.disqualified for team in out})
 
 
 def left_out_sentences(void: Iterable[Tournament], disqualified: Mapping[str | None, str | None]) -> list[str]:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from arena.errors import InputError
 from arena.store import audit, season
 from arena.store.audit import AuditAction, AuditEntry
-from arena.store.database import Store
+from arena.store.database import Store, now
 from arena.store.season import SeasonState
 
 NEW_TERM = "A new term is a new home: work in another folder, or set ARENA_HOME."
@@ -59,3 +59,20 @@ def take_step(store: Store, step: Step) -> None:
         if state != season.get(store).state:
             season.change(store, state=state)
             audit.add(store, AuditEntry(AuditAction.SEASON, text=state))
+
+
+def state_at(store: Store, time: str | None = None) -> SeasonState:
+    """An open season is frozen once its deadline has passed: by now, or by `time`."""
+    stored = season.get(store)
+    passed = stored.deadline is not None and (time or now()) > stored.deadline
+    return _FROZEN if stored.state == _OPEN and passed else stored.state
+
+
+def running_extensions(store: Store, time: str | None = None) -> dict[int, str]:
+    """By team, the end of each extension that has not ended by now, or by `time`."""
+    return {team: until for team, until in season.extensions(store).items() if until >= (time or now())}
+
+
+def is_closed_to(store: Store, team: int, time: str | None = None) -> bool:
+    """Whether the team is too late to change its entry, now or at `time`."""
+    return state_at(store, time) != _OPEN and team not in running_extensions(store, time)

@@ -1,10 +1,12 @@
 """Who may see what. Every front shows results, cards, secrets and the wording of faults only as a Viewer allows."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from arena.store import rounds, versions
 from arena.store.database import Store
 from arena.store.tournaments import Tournament
+from arena.store.versions import Version
 from arena.text import one_line
 
 FAULT_WORDS = {
@@ -17,6 +19,7 @@ FAULT_WORDS = {
 }
 """What anyone may be told of a fault."""
 _LONGEST_FAULT = 600
+PRIVATE_REASON = "the reason is for that team and the organiser"
 _NO_REASON = "the reason is not shown here"
 
 
@@ -41,9 +44,16 @@ class Viewer:
     own: frozenset[int] | None = None
     """The ids of the versions whose logs it may read, and whose faults in their own words. None is all of them."""
     withheld: frozenset[int] = frozenset()
-    """The ids of tournaments whose results are not published yet."""
+    """The ids of the runs that it may not see."""
     anonymous: bool = False
     """Whether it gets numbers for names, and nothing from which a name could be worked out."""
+    on_ladder: bool = False
+    """Whether it sees only teams' versions, and none of the organiser's snapshots and variants."""
+    aliases: Mapping[int, str] = field(default_factory=dict, hash=False)
+    """By version id, a name to show in place of the bot's."""
+
+    def sees_bot(self, version: Version) -> bool:
+        return not self.on_ladder or (version.team is not None and version.base is None)
 
     def sees_results(self, tournament: Tournament) -> bool:
         return tournament.id not in self.withheld
@@ -72,14 +82,21 @@ class Viewer:
         return FAULT_WORDS[ending]
 
     def decision_reason(self, reason: str) -> str:
-        """What to say of why a run is void or a team disqualified. The organiser's words may hold names."""
+        """What to say of why a run is void. The organiser's words may hold names."""
         return _NO_REASON if self.anonymous else reason
+
+    def disqualification(self, version: Version) -> str | None:
+        """What to say of why its team is disqualified, if it is. Only that team is given the reason."""
+        if not version.disqualified:
+            return None
+        is_own = self.own is not None and version.id in self.own
+        return version.disqualified if is_own and not self.anonymous else PRIVATE_REASON
 
 
 ORGANISER = Viewer()
 
 
 def ladder_viewer(store: Store, team: int | None) -> Viewer:
-    """A member of this team, or with None a visitor."""
+    """A member of this team, or with None a visitor. A ladder shows its own play, and finals once published."""
     own = versions.ids_of_team(store, team) if team else []
-    return Viewer(own=frozenset(own), withheld=rounds.withheld(store))
+    return Viewer(own=frozenset(own), withheld=rounds.withheld(store) | rounds.organisers_own(store), on_ladder=True)

@@ -2,21 +2,31 @@
 
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import NamedTuple
 
 from arena.store.database import Store, now
 
-_SELECT = "SELECT k.id, k.name, team, t.name, created_at FROM tokens k JOIN teams t ON t.id = team WHERE NOT revoked"
+_SELECT = """SELECT k.id, coalesce(s.name, k.name), t.id, t.name, created_at, student
+             FROM tokens k LEFT JOIN students s ON s.id = student JOIN teams t ON t.id = coalesce(s.team, k.team)
+             WHERE NOT revoked AND (student IS NULL OR position IS NOT NULL)"""
 
 
 @dataclass(frozen=True)
 class Member:
-    """Whoever holds a token."""
+    """Whoever holds a token. A student's is for the team that the class list has them in, and only while it does."""
 
     token_id: int
     name: str
     team: int
     team_name: str
     joined: str
+    student: int | None = None
+    """None if the token came from a code that a whole team shares."""
+
+
+class Invited(NamedTuple):
+    team: int
+    student: int | None
 
 
 def _hash(secret: str) -> bytes:
@@ -24,27 +34,38 @@ def _hash(secret: str) -> bytes:
     return sha256(secret.encode(errors="replace")).digest()
 
 
-def add_code(store: Store, team: int, code: str) -> None:
+def add_code(store: Store, invited: Invited, code: str) -> None:
     with store.writing():
-        store.execute("INSERT INTO codes VALUES (?, ?)", (_hash(code), team))
+        store.execute("INSERT INTO codes (hash, team, student) VALUES (?, ?, ?)", (_hash(code), *invited))
 
 
-def team_of_code(store: Store, code: str) -> int | None:
-    row = store.row("SELECT team FROM codes WHERE hash = ?", (_hash(code),))
-    return row[0] if row else None
+def invited_by(store: Store, code: str) -> Invited | None:
+    sql = """SELECT coalesce(s.team, c.team), student FROM codes c LEFT JOIN students s ON s.id = student
+             WHERE hash = ? AND (student IS NULL OR position IS NOT NULL)"""
+    row = store.row(sql, (_hash(code),))
+    return Invited(*row) if row else None
 
 
-def revoke_codes(store: Store, team: int) -> int:
-    """Returns how many there were."""
+def has_shared_access(store: Store, team: int) -> bool:
+    """Whether the team has a code or a token that is no one student's."""
+    sql = """SELECT 1 FROM codes WHERE team = ?1 AND student IS NULL
+             UNION SELECT 1 FROM tokens WHERE team = ?1 AND student IS NULL AND NOT revoked"""
+    return store.row(sql, (team,)) is not None
+
+
+def revoke_codes(store: Store, team: int, student: int | None = None) -> int:
+    """All of the team's and its students', or one student's. Returns how many there were."""
+    sql = """DELETE FROM codes WHERE coalesce((SELECT team FROM students WHERE id = student), team) = ?1
+             AND (?2 IS NULL OR student = ?2)"""
     with store.writing():
-        store.execute("DELETE FROM codes WHERE team = ?", (team,))
+        store.execute(sql, (team, student))
         return int(store.row("SELECT changes()")[0])
 
 
-def add_token(store: Store, team: int, name: str, token: str) -> None:
+def add_token(store: Store, invited: Invited, name: str, token: str) -> None:
     with store.writing():
-        sql = "INSERT INTO tokens (hash, team, name, created_at) VALUES (?, ?, ?, ?)"
-        store.execute(sql, (_hash(token), team, name, now()))
+        sql = "INSERT INTO tokens (hash, team, student, name, created_at) VALUES (?, ?, ?, ?, ?)"
+        store.execute(sql, (_hash(token), *invited, name, now()))
 
 
 def holder(store: Store, token: str) -> Member | None:
@@ -54,7 +75,7 @@ def holder(store: Store, token: str) -> Member | None:
 
 def members(store: Store, team: int | None = None) -> list[Member]:
     """Of one team or of all, in the order of joining."""
-    return [Member(*row) for row in store.rows(f"{_SELECT} AND coalesce(team = ?, 1) ORDER BY k.id", (team,))]
+    return [Member(*row) for row in store.rows(f"{_SELECT} AND coalesce(t.id = ?, 1) ORDER BY k.id", (team,))]
 
 
 def revoke_token(store: Store, token_id: int) -> None:

@@ -26,6 +26,7 @@ class AuditAction(StrEnum):
     RETIRE = "retire"
     UNDO_RETIRE = "undo retire"
     ROSTER = "roster"
+    UNDO_ROSTER = "undo roster"
     MERGE = "merge"
     INVITE = "invite"
     REVOKE = "revoke"
@@ -44,6 +45,7 @@ CORRECTIONS = (
     AuditAction.RETIRE,
     AuditAction.UNDO_RETIRE,
     AuditAction.MERGE,
+    AuditAction.UNDO_ROSTER,
 )
 """The decisions that change whose games count."""
 

@@ -86,6 +86,12 @@ def last_shown(store: Store, rule_set: int) -> int | None:
     return row[0] if row else None
 
 
+def organisers_own(store: Store) -> frozenset[int]:
+    """The ids of the runs that are not the ladder's."""
+    sql = "SELECT id FROM tournaments EXCEPT SELECT tournament FROM rounds ORDER BY 1"
+    return frozenset(number for (number,) in store.rows(sql))
+
+
 def unfinished(store: Store) -> list[Round]:
     """Rounds and challenges, oldest first."""
     sql = """SELECT id, purpose, team FROM tournaments CROSS JOIN rounds ON tournament = id

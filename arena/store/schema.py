@@ -364,4 +364,16 @@ UPDATE season SET state = 'frozen' WHERE final IN (SELECT id FROM tournaments WH
 -- notice is the organiser's word to the members, and extension the time until which the team may still upload.
 ALTER TABLE season ADD COLUMN notice TEXT;
 ALTER TABLE teams ADD COLUMN extension TEXT;
+
+-- A student keeps their row from list to list. position is their place on the list, and null once they are off it.
+ALTER TABLE students ADD COLUMN position INTEGER;
+UPDATE students SET position = id;
+
+-- A code or token with a student is that person's, and is for whichever team the list has them in.
+ALTER TABLE codes ADD COLUMN student INTEGER REFERENCES students;
+ALTER TABLE tokens ADD COLUMN student INTEGER REFERENCES students;
+ALTER TABLE receipts ADD COLUMN token INTEGER REFERENCES tokens;
+
+-- Each class list that was read and not undone. changes is the JSON of what it did, as store/class_lists.py has it.
+CREATE TABLE class_lists (id INTEGER PRIMARY KEY, digest TEXT NOT NULL, absorbed TEXT NOT NULL, changes TEXT NOT NULL);
 """

@@ -13,6 +13,8 @@ class Student:
     ids: dict[str, str]
     """By the heading of their column."""
     team: int
+    id: int | None = None
+    """It lasts from list to list. None until they are stored."""
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,29 @@ class KnownSender:
 
 def every(store: Store) -> list[Student]:
     """In the order of the class list."""
-    rows = store.rows("SELECT name, ids, team FROM students ORDER BY id")
-    return [Student(name, json.loads(ids), team) for name, ids, team in rows]
+    return _select(store, "WHERE position IS NOT NULL ORDER BY position")
+
+
+def former(store: Store) -> list[Student]:
+    """Those who were on an earlier list, and are not on this one."""
+    return _select(store, "WHERE position IS NULL ORDER BY id")
+
+
+def _select(store: Store, clause: str) -> list[Student]:
+    rows = store.rows(f"SELECT name, ids, team, id FROM students {clause}")
+    return [Student(name, json.loads(ids), team, number) for name, ids, team, number in rows]
 
 
 def replace(store: Store, students: Iterable[Student]) -> None:
+    """Make these the class list. One with an id is the student who had it."""
+    sql = """INSERT INTO students (id, name, ids, team, position) VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT (id) DO UPDATE SET name = ?2, ids = ?3, team = ?4, position = ?5"""
+    rows = [
+        (student.id, student.name, json.dumps(student.ids), student.team, at) for at, student in enumerate(students)
+    ]
     with store.writing():
-        store.execute("DELETE FROM students")
-        rows = [(student.name, json.dumps(student.ids), student.team) for student in students]
-        store.execute_many("INSERT INTO students (name, ids, team) VALUES (?, ?, ?)", rows)
+        store.execute("UPDATE students SET position = NULL")
+        store.execute_many(sql, rows)
 
 
 def senders(store: Store) -> list[KnownSender]:
@@ -47,4 +63,6 @@ def remember(store: Store, sender: KnownSender) -> None:
 
 def is_course(store: Store) -> bool:
     """Whether the home has a class list, or has taken a class's download."""
-    return bool(store.row("SELECT EXISTS (SELECT 1 FROM students) OR EXISTS (SELECT 1 FROM senders)")[0])
+    return bool(
+        store.row("SELECT EXISTS (SELECT 1 FROM students WHERE position NOT NULL) OR EXISTS (SELECT 1 FROM senders)")[0]
+    )

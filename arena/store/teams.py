@@ -89,10 +89,10 @@ def rename(store: Store, team: int, name: str) -> None:
 
 
 def merge(store: Store, old: Team, into: int) -> None:
-    """Hand one team's bots and senders to another, whose entry is then the newer of the two."""
+    """Hand one team's bots, senders and members to another, whose entry is then the newer of the two."""
     with store.writing():
-        for table in ("versions", "senders"):
+        for table in ("versions", "senders", "codes", "tokens", "uploads"):
             store.execute(f"UPDATE {table} SET team = ? WHERE team = ?", (into, old.id))
-        store.execute("UPDATE teams SET entry = NULL, disqualified = NULL WHERE id = ?", (old.id,))
+        store.execute("UPDATE teams SET entry = NULL, listed = NULL, disqualified = NULL WHERE id = ?", (old.id,))
         if old.entry:
             store.execute("UPDATE teams SET entry = max(coalesce(entry, 0), ?) WHERE id = ?", (old.entry, into))

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from arena.store.access import Member
 from arena.store.database import LARGEST_ID, Store
 
 _PENDING = "status IN ('queued', 'building')"  # Spelt as in the index uploads_pending, so that it is used.
-_SELECT = """SELECT u.id, u.team, filename, receipt, time, status, version, summary, exit_code, digest
+_SELECT = """SELECT u.id, u.team, filename, receipt, time, status, version, summary, exit_code, digest, token,
+                    (SELECT name FROM tokens WHERE id = token)
              FROM uploads u JOIN receipts r ON r.id = receipt"""
 
 
@@ -32,6 +34,9 @@ class StoredUpload:
     exit_code: int | None
     digest: str
     """Of the archive."""
+    token: int | None
+    """The id of the token that sent it, and then its holder's name. None for one that an earlier release took."""
+    sender: str | None
 
     @property
     def pending(self) -> bool:
@@ -65,12 +70,13 @@ def receipts_since(store: Store, team: int, time: str) -> list[str]:
     return [received for (received,) in store.rows(sql, (team, time))]
 
 
-def enqueue(store: Store, team: int, digest: str, filename: str, time: str, summary: str = "") -> int:
+def enqueue(store: Store, member: Member, digest: str, filename: str, time: str, summary: str = "") -> int:
     """Returns its id."""
     with store.writing():
-        receipt = store.execute("INSERT INTO receipts (team, time) VALUES (?, ?)", (team, time))
+        values = member.team, time, member.token_id
+        receipt = store.execute("INSERT INTO receipts (team, time, token) VALUES (?, ?, ?)", values)
         sql = "INSERT INTO uploads (team, digest, filename, receipt, summary, status) VALUES (?, ?, ?, ?, ?, 'queued')"
-        return store.execute(sql, (team, digest, filename, receipt, summary))
+        return store.execute(sql, (member.team, digest, filename, receipt, summary))
 
 
 def mark(

@@ -187,6 +187,17 @@ def submit(
         return get(store, version.id)
 
 
+def enter_as(store: Store, version: Version, name: str) -> Version:
+    """Make the same files and build its team's entry under another name. Its own stays, as deals follow from names."""
+    with store.writing():
+        copy = submit(store, name, version.digest, team=version.team, source=version.source)
+        shared = "sent, build, platform, checked"
+        sql = f"UPDATE versions SET ({shared}) = (SELECT {shared} FROM versions WHERE id = ?) WHERE id = ?"
+        store.execute(sql, (version.id, copy.id))
+        store.execute("INSERT OR IGNORE INTO pins SELECT ?, pins FROM pins WHERE version = ?", (copy.id, version.id))
+        return get(store, copy.id)
+
+
 def set_source(store: Store, version: int, source: str) -> None:
     with store.writing():
         store.execute(

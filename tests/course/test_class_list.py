@@ -29,9 +29,10 @@ def workbook(rows):
 
 @pytest.fixture
 def read(tmp_path):
-    def students(content):
+    def students(content, pattern=None):
         return [
-            (one.name, [*one.ids.values()], one.group) for one in class_list.read(write(tmp_path / "list", content))
+            (one.name, [*one.ids.values()], one.group)
+            for one in class_list.read(write(tmp_path / "list", content), pattern)
         ]
 
     return students
@@ -88,6 +89,10 @@ def test_a_row_may_be_a_whole_team(read, content):
         ("Name\nAl Li\nal li\n", "Rows 2 and 3 .* both say"),
         (f"{CLEAN}Al Li,52,Kings\n", "Rows 3 and 5 .* different teams"),
         ("Name,Lab groups,Project groups\nAl,1,2\n", "'Lab groups' and 'Project groups'"),
+        ('Name,Groups\nAl,"Lab A, Team 1"\n', "Row 2 .* 'Lab A' and 'Team 1'.*--teams"),
+        ('Name,Team\nAl,Lab A\nBo,"Lab A; Team 1"\n', "Row 3 .* several groups"),
+        ("sep=;\nName;ID\nAl;1,23457E+11\n", "Row 2 .* rounded"),
+        (workbook([[], [], ["Name"], ["Al"], ["Al"]]), "Rows 4 and 5"),
         (b"PK\3\4", "not a workbook"),
         ("Name\n" + "".join(f"s{number}\n" for number in range(5001)), "limit"),
     ],
@@ -96,3 +101,31 @@ def test_a_row_may_be_a_whole_team(read, content):
 def test_what_is_ambiguous_is_refused_with_its_cause(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Student,ID,Section,Form your team (5512)\nPoints Possible,,,1.00\nAl Li,1001,A,1.00\n",
+        "Student,ID,Section,Team (5512)\nAl Li,1001,A,1.00\n",
+        "Name,ID,Assignment: Pick a group (Real)\nAl Li,1001,1.00\n",
+        "Name,Username\nAl Li,1001\nTam Tutor_PreviewUser,tt_previewuser\n",
+        *(f"Name;ID\nAl Li;{number}\n" for number in ("1001.0", "1001,00", "1,001", '="1001"')),
+    ],
+)
+def test_marks_previews_and_number_formats_are_not_misread(read, content):
+    assert read(content) == [("Al Li", ["1001"], "")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'Name,ID,Groups\nAl,1,"Lab A, Team 1"\nBo,2,Lab A\n',
+        "Name,ID,Group\nAl,1,Lab A\nAl,1,Team 1\nBo,2,Lab A\n",
+        "Name,ID,Lab groups,Project groups\nAl,1,Lab A,Team 1\nBo,2,Lab A,\n",
+    ],
+)
+def test_a_pattern_picks_the_teams_out_of_the_groups(read, content):
+    assert read(content, "team *") == [("Al", ["1"], "Team 1"), ("Bo", ["2"], "")]
+    with pytest.raises(InputError, match=r"No group .* It has Lab A; Team 1"):
+        read(content, "Squad *")

@@ -161,7 +161,7 @@ def test_a_freeze_a_deadline_and_a_disqualification_each_stop_uploads_and_going_
         refused(ladder.send(b"1"), 403, words)
         refused(ladder.call("PUT", "team/active", json={"version": 2}), 403, words)
         season.reopen(context)
-    assert "Left out: team a, disqualified (copied)." in ladder.client.get("/").text
+    assert "Left out: team a, disqualified (the reason is for that team" in ladder.client.get("/").text
 
 
 def test_going_back_waits_for_the_teams_queue(ladder):

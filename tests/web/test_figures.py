@@ -10,7 +10,7 @@ import pytest
 from arena.api import Arena
 from arena.context import Context
 from arena.results import bot_stats
-from arena.results.visibility import Viewer
+from arena.results.visibility import PRIVATE_REASON, Viewer
 from arena.store import games, tournaments
 from arena.store.database import Store
 from arena.web.app import create_app
@@ -128,10 +128,12 @@ def test_tables_name_teams_and_tournaments_and_mark_retired_and_replaced_bots(pa
     assert "Tournament 1 (week 1 <i>)" in said(text) and f"team {TEAM}" in said(text)
     for table, column in (("standings", 1), ("cross-table", 0)):
         names = "|".join(row[column] for row in Html(text).tables[table])
-        assert re.findall(r"([^\W\d]+@\d)[^|]* (replaced|retired)", names.replace(PREFIX, "")) in (
-            [("alpha@1", "replaced"), ("zoë@1", "retired")],
-            [("zoë@1", "retired"), ("alpha@1", "replaced")],
-        )
+        assert re.findall(r"([^\W\d]+@\d)[^|]* (replaced|retired)", names.replace(PREFIX, "")) == [("zoë@1", "retired")]
+    assert "alpha@1, which no longer plays for its team" in said(text)
+    assert re.search(
+        r"alpha@1[^|]* replaced",
+        "|".join(row[0] for row in Html(pages[f"/tournaments/{FRIENDLY}"]).tables["cross-table"]),
+    )
     assert not re.search("<i>|<u>|<b>Under", "".join(pages.values()))
 
 
@@ -142,7 +144,10 @@ def test_snapshots_of_one_bot_are_told_apart(term, pages):
 
 
 def test_a_void_and_a_disqualification_are_stated_wherever_they_bear(client, pages, played):
-    void, out = f"Tournament {VOID} (week 2), which is void ({VOID_REASON})", f"copycat, disqualified ({OUT_REASON})"
+    void, out = (
+        f"Tournament {VOID} (week 2), which is void ({VOID_REASON})",
+        f"copycat, disqualified ({PRIVATE_REASON})",
+    )
     assert void in said(pages["/leaderboards/1"]) and out in said(pages["/leaderboards/1"])
     assert out in said(pages[f"/tournaments/{WEEK_1}"])
     assert "copycat" not in str(Html(pages[f"/tournaments/{WEEK_1}"]).tables)
@@ -152,7 +157,8 @@ def test_a_void_and_a_disqualification_are_stated_wherever_they_bear(client, pag
         assert f"count for nothing: {VOID_REASON}" in said(client.get(path).text)
     game = next(game.id for game in played.values() if CHEAT in game.bots)
     for path in (f"/bots/{CHEAT}", f"/games/{game}"):
-        assert f"No game of team copycat counts: {OUT_REASON}" in said(client.get(path).text)
+        assert f"No game of team copycat counts: {PRIVATE_REASON}" in said(client.get(path).text)
+    assert not any(OUT_REASON in said(text) for text in pages.values())
 
 
 def test_an_anonymous_site_has_no_team_name_or_reason(term):
@@ -165,7 +171,7 @@ def test_an_unpublished_tournament_leaves_no_trace(term, played):
     client = create_app(term, viewer=lambda: Viewer(withheld=frozenset({FRIENDLY, RESEEDED}))).test_client()
     hidden = [game.id for game in played.values() if game.tournament in (FRIENDLY, RESEEDED)]
     for path in (f"/tournaments/{RESEEDED}", f"/tournaments/{FRIENDLY}/pairings/0", f"/games/{hidden[0]}"):
-        assert "not published yet" in client.get(path).text
+        assert "not published" in client.get(path).text
     text = "".join(crawl(client).values())
     assert not re.search(rf"(?i)(tournament|match) ({FRIENDLY}|{RESEEDED})\b", text)
     assert not set(hidden) & set(map(int, re.findall(r"games/(\d+)", text)))

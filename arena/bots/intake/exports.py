@@ -33,6 +33,7 @@ def by_sender(uploads: Mapping[str, DownloadEntry], nodes: Mapping[str, Node], s
             (GroupMember(student, student_id=student),) if upload.platform == "blackboard" else (),
             any(upload.late for upload in own.values()),
             number="" if lasting.get(upload.platform) else number,
+            order=max(int(upload.upload or 0) for upload in own.values()),
         )
         batch.append(_received(own, nodes, shown, title, sender))
     return _one_for_each_group(batch, [student for student, _ in grouped])

@@ -11,12 +11,16 @@ from arena.bots.intake import naming
 from arena.bots.intake.clutter import tidy
 from arena.bots.intake.pointers import is_pointer
 from arena.bots.intake.projects import declares, find_start
-from arena.bots.intake.sources import DOCUMENT, PYTHON, USUAL_ENTRIES, spellings, starters
+from arena.bots.intake.sources import DOCUMENT, PYTHON, USUAL_ENTRIES, files_in, spellings, starters
 from arena.bots.intake.tree import ONE_BOT, File, Folder, Limit, Link, Node, Parts, destination, holding, lookup, some
 from arena.bots.manifest import MANIFEST
 from arena.errors import InputError, advice
 
 _DEEPEST_BOT, _MOST_ARCHIVES, _MOST_FOLDERS = 12, 3, 5_000
+_EXPORT_NOTEBOOK = (
+    "Export it as Python, with `jupyter nbconvert --to script` or in Colab File > Download > .py, take out the lines"
+    " that only a notebook runs (% and !), and send that file."
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,8 @@ def open_archive(file: File, shown: str, limit: Limit, workspace: Path, stack: E
         raise InputError(f"{shown} is an empty file. Make or download it again.")
     if is_pointer(file):
         raise InputError(f"{shown} is only a Git LFS pointer. Run `git lfs pull` in the repository.")
+    if shown.lower().endswith(".ipynb"):
+        raise InputError(f"{shown} is a notebook, which cannot play. {_EXPORT_NOTEBOOK}")
     if naming.ARCHIVE.search(shown):
         raise InputError(f"{shown} is named like an archive but is not one. Make or download it again.")
     cure = _forms() if limit is ONE_BOT else "Give a folder, a zip or a tarball."
@@ -108,6 +114,8 @@ def _only_candidate(root: Folder, shown: str) -> _Candidate:
     if not found:
         names = list(tidy(root))
         holds = f"it holds {some(names)}" if names else "it is empty"
+        if notebooks := [parts[-1] for parts, _ in files_in(tidy(root)) if parts[-1].lower().endswith(".ipynb")]:
+            raise InputError(f"{shown} has no Python file, but {notebooks[0]} is a notebook. {_EXPORT_NOTEBOOK}")
         raise InputError(
             f"{shown} has no {MANIFEST} and no Python file to start: {holds}."
             f' Add a {MANIFEST} with a line such as: run = "python bot.py"'

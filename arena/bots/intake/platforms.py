@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import takewhile
 
@@ -54,6 +54,8 @@ class Sender:
     """Without a time zone unless the download gives one."""
     number: str = ""
     """An id that tells namesakes apart in this download, and may differ in the next, such as Moodle's."""
+    order: int = field(default=0, compare=False)
+    """Higher for what was sent later, where the download numbers its files so, as Canvas does."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,8 @@ def _with_numbered_groups(uploads: dict[str, DownloadEntry]) -> dict[str, Downlo
     mended = dict(uploads)
     for name, entry in uploads.items():
         if uses[entry.student, entry.id, entry.upload] > 1 and (rest := re.fullmatch(r"(\d+)_(.+)", entry.file)):
-            mended[name] = replace(entry, student=f"{entry.student}_{entry.id}", id=entry.upload, file=rest[2])
+            student = f"{entry.student}_{entry.id}"
+            mended[name] = replace(entry, student=student, id=entry.upload, upload=rest[1], file=rest[2])
     return mended
 
 

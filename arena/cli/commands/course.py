@@ -29,12 +29,17 @@ def roster(
     file: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="A class list, as CSV or a workbook. It replaces the last.")
     ] = None,
+    teams: Annotated[
+        str | None, typer.Option(metavar="PATTERN", help="Only groups that fit this are teams, such as 'Team *'.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the last list, with all that it did.")] = False,
     form: FormatOption = Format.table,
 ) -> None:
     """Read the class list, or show it. `arena submit --all` then gives each submission to its sender's team."""
     from arena.course.roster import roster as read_roster
 
-    rows = list(map(vars, read_roster(context, file)))
+    rows = list(map(vars, read_roster(context, file, pattern=teams, dry_run=dry_run, undo=undo)))
     print_table(rows, _ROSTER_COLUMNS, form, empty="There is no roster. Read a class list with: arena roster FILE")
 
 
@@ -61,7 +66,9 @@ _SIMILAR_COLUMNS = (
 def similar(
     context: Context,
     settings: Settings,
-    all_versions: Annotated[bool, typer.Option("--all", help="Compare the play of replaced versions too.")] = False,
+    all_versions: Annotated[
+        bool, typer.Option("--all/--entries", help="Compare the play of every version, or only of the entries.")
+    ] = True,
     sources: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Instead, write each team's source here, for JPlag or Dolos.")
     ] = None,
@@ -91,17 +98,31 @@ def report(
     context: Context,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     tournament: TournamentOption = None,
+    benchmark: Annotated[
+        str | None, typer.Option("--pass", metavar="BOT", help="Say whether each team beat this bot.")
+    ] = None,
+    grades: Annotated[
+        str | None, typer.Option(metavar="PLATFORM", help="Write grades for canvas, moodle, blackboard or brightspace.")
+    ] = None,
+    assignment: Annotated[str | None, typer.Option(metavar="TITLE", help="For --grades: its title there.")] = None,
+    points: Annotated[float | None, typer.Option(metavar="N", help="A score is the win rate times this.")] = None,
 ) -> None:
-    """Write a folder of feedback for each team, and a gradebook. Default: on the newest round robin."""
+    """Write a folder of feedback for each team, and a gradebook.
+
+    Default: on the season's published final, or with no season on the newest round robin.
+    """
+    from arena.course.grades import Grading
     from arena.course.report import report as write_report
     from arena.web.export import write_replays  # Only this command needs the site's templates.
 
-    written = write_report(context, expanded(folder), tournament, write_replays)
+    grading = Grading(benchmark, grades, assignment, points)
+    written = write_report(context, expanded(folder), tournament, write_replays, grading)
     say(f"Wrote a folder for each of {plural(len(written.folders), 'team')} in {folder}. Hand each to that team alone.")
     say(f"The gradebook is yours: {written.gradebook}")
+    if written.grades:
+        say(f"The file to import is {written.grades}")
 
 
-_Reason = Annotated[str | None, typer.Option(metavar="TEXT", help="Why. It is shown beside the tables, to everyone.")]
 _Undo = Annotated[bool, typer.Option("--undo", help="Take the decision back, and count the games again.")]
 
 
@@ -109,7 +130,7 @@ _Undo = Annotated[bool, typer.Option("--undo", help="Take the decision back, and
 def void(
     context: Context,
     tournament: Annotated[str, typer.Argument(metavar="ID", help="A tournament's id or name.")],
-    reason: _Reason = None,
+    reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why. Whoever sees the run sees this.")] = None,
     undo: _Undo = False,
 ) -> None:
     """Leave a tournament's games out of every table. Nothing is deleted."""
@@ -124,7 +145,7 @@ def void(
 def disqualify(
     context: Context,
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A bot's name, or its team's.")],
-    reason: _Reason = None,
+    reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why. Only you and that team see it.")] = None,
     undo: _Undo = False,
 ) -> None:
     """Leave a team's games out of every table, and keep the team out whatever it sends. Nothing is deleted."""

@@ -19,6 +19,7 @@ from arena.context import Context
 from arena.errors import InputError
 from arena.home import Home
 from arena.settings import Settings, in_range
+from arena.times import show_time
 
 _LOG_SIZE, _OLD_LOGS = 10 << 20, 3
 
@@ -38,6 +39,8 @@ def serve(
     Quotas go in the contest file. Here the sandbox is required, and a build has 300 s unless you say otherwise.
     """
     from arena.ladder.hosting import hosting
+    from arena.ladder.season import current_season
+    from arena.results.season_states import NEW_TERM
     from arena.web.app import create_app
     from arena.web.server import Listener
 
@@ -52,6 +55,8 @@ def serve(
         if not (listener.private or proxy):
             note("There is no TLS, so others on the network could read tokens. See docs/organisers/ladder.md.")
         note(f"Serving the ladder in {context.home.root}. `arena invite TEAM` makes a code. Ctrl-C stops it.")
+        if current_season(context).published:
+            note(f"This season is over, and its result is published. {NEW_TERM}")
         say(listener.url)
         sys.stdout.flush()
         listener.serve(create_app(context.home, ladder=ladder, https=bool(proxy)), proxy or None)
@@ -76,15 +81,19 @@ def _keep_logs(home: Home) -> None:
 @command(LADDER)
 def invite(
     context: Context,
-    teams: Annotated[list[str] | None, typer.Argument(metavar="TEAM...", help="A team's name, new or not.")] = None,
+    teams: Annotated[list[str] | None, typer.Argument(metavar="TEAM...", help="A team, or a listed student.")] = None,
     everyone: Annotated[bool, typer.Option("--all", help="Every team here, as `arena roster` has them.")] = False,
     form: FormatOption = Format.table,
 ) -> None:
-    """Make a code with which a team's members join the ladder. Earlier codes work until revoked."""
+    """Make codes for joining the ladder: one for each student on the class list, or with no list for each team.
+
+    Earlier codes work until revoked.
+    """
     from arena.ladder import members
 
     rows = members.invite(context, teams or (), roster=everyone)
-    columns = [Column("Team", "{team}", left=True), Column("Code", "{code}", left=True)]
+    student = Column("Student", lambda row: row["student"] or "", left=True, optional=True)
+    columns = [Column("Team", "{team}", left=True), student, Column("Code", "{code}", left=True)]
     print_table(list(map(vars, rows)), columns, form, notes=["Hand them out now: a code cannot be shown again."])
 
 
@@ -95,7 +104,9 @@ def members(context: Context, form: FormatOption = Format.table) -> None:
 
     columns = [
         Column("Token", "{id}"),
-        *(Column(key.title(), f"{{{key}}}", left=True) for key in ("team", "name", "joined")),
+        Column("Team", "{team}", left=True),
+        Column("Name", "{name}", left=True),
+        Column("Joined", lambda row: show_time(row["joined"]), left=True),
     ]
     print_table(list(map(vars, tokens(context))), columns, form, empty="Nobody has joined. Try: arena invite TEAM")
 
@@ -106,11 +117,12 @@ def revoke(
     team: Annotated[str, typer.Argument(metavar="TEAM")],
     codes: Annotated[bool, typer.Option("--codes", help="Only its codes. Those who have joined stay.")] = False,
     token: Annotated[int | None, typer.Option(metavar="N", help="Only this token, from `arena members`.")] = None,
+    student: Annotated[str | None, typer.Option(metavar="NAME", help="Only this student's, by name or id.")] = None,
 ) -> None:
-    """Revoke a team's codes and its members' tokens. Its bot goes on playing."""
+    """Revoke a team's codes and its members' tokens, and cancel their queued uploads. Its bot goes on playing."""
     from arena.ladder import members
 
-    say(members.revoke(context, team, codes=codes, token=token))
+    say(members.revoke(context, team, codes=codes, token=token, student=student))
 
 
 class SeasonStep(StrEnum):

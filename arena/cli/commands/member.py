@@ -20,7 +20,7 @@ from arena.text import one_line
 def join(
     context: Context,
     url: Annotated[str, typer.Argument(metavar="URL", help="The ladder's address.")],
-    code: Annotated[str, typer.Argument(metavar="CODE", help="Your team's code, from the organiser.")],
+    code: Annotated[str, typer.Argument(metavar="CODE", help="Your code, from the organiser.")],
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Yours. Default: your login.")] = None,
 ) -> None:
     """Join a team on a hosted ladder."""
@@ -94,11 +94,19 @@ def games(
 def activate(
     context: Context,
     version: Annotated[int, typer.Argument(metavar="VERSION", help="Its number, from `arena status`.")],
+    team: Annotated[
+        str | None, typer.Option("--team", metavar="TEAM", help="For the organiser: this team's, even when frozen.")
+    ] = None,
 ) -> None:
     """Go back to one of your team's versions on the ladder. Its games count again."""
     from arena.ladder.client import joined
 
-    chosen = joined(context).activate(version)
+    if team is None:
+        chosen = joined(context).activate(version)
+    else:
+        from arena.ladder.team import activate_for
+
+        chosen = activate_for(context, team, version)
     say(f"{one_line(chosen.bot)}@{chosen.version} ({chosen.content_hash[:12]}) is active.")
 
 

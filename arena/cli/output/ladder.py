@@ -67,11 +67,12 @@ def print_status(status: "TeamStatus", season: "Season", form: Format) -> None:
         place = f"is disqualified ({status.disqualified})"
     else:
         place = "has no games yet" if status.versions else "has no bot yet. Send one with `arena push PATH`"
-    heading = one_line(f"Team {status.team} {place}. {season_in_words(season)}", 2000)
+    extension = f" It has an extension until {show_time(status.extension)}." if status.extension else ""
+    heading = one_line(f"Team {status.team} {place}.{extension} {season_in_words(season)}", 4000)
     versions = [
         Column("Version", "{version}"),
         Column("Content", lambda row: row["content_hash"][:12], left=True),
-        Column("Submitted", "{submitted}", left=True),
+        Column("Submitted", lambda row: show_time(row["submitted"]), left=True),
         Column("", lambda row: "active" if row["active"] else "", left=True),
     ]
     print_table(list(map(vars, status.versions)), versions, form, title=heading)

@@ -104,7 +104,11 @@ def page(
     else:
         games = listing.sample(site, sides, replays, _EXPORTED_ROWS)
     rows = [replace(row, winnings=None) if row.opponent == bot else row for row in games.rows]
-    namesakes = [other for other in site.bots.values() if other.name == bot.name]
+    namesakes = [
+        site.bots[other.id]
+        for other in site.versions.values()
+        if other.name == version.name and site.viewer.sees_bot(other)
+    ]
     return BotPage(
         bot=bot,
         versions=sorted(namesakes, key=lambda other: other.number),

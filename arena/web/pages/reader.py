@@ -31,15 +31,20 @@ class Site:
 
     def __init__(self, store: Store, viewer: Viewer) -> None:
         self.store = store
-        self.viewer = viewer
+        self.viewer = viewer = replace(viewer, withheld=viewer.withheld | rounds.withheld(store))
+        """No page shows an unpublished final, whoever is reading."""
         self.anonymize = viewer.anonymous
         self.tournament_count = browse.last_id(store)
         withheld = [run for number in viewer.withheld for run in browse.between(store, number, number)]
         self.rated_until = min((run.id for run in withheld if run.rated), default=self.tournament_count + 1)
         """Folded ratings are shown as they stood before this tournament, since later ones hold its results."""
         self.versions = versions.by_id(store)
+        shown = [
+            replace(bot, name=viewer.aliases[bot.id]) if bot.id in viewer.aliases else bot
+            for bot in self.versions.values()
+        ]
         naming = names.anonymous if self.anonymize else names.named
-        self.bots = naming(self.versions.values(), participation.retired_names(store))
+        self.bots = naming(shown, participation.retired_names(store))
         self.opponents = cache(partial(browse.opponents, store))
         self._tournaments: dict[int, Tournament] = {}
         self._tables: dict[int, Scoreboard] = {}
@@ -51,7 +56,7 @@ class Site:
             if not 1 <= number <= self.tournament_count:
                 raise NoSuchPageError(f"There is no tournament {number}.")
             if not (found := self.shown([tournaments.get(self.store, number)])):
-                raise NoSuchPageError(f"The results of tournament {number} are not published yet.")
+                raise NoSuchPageError(f"The results of tournament {number} are not published.")
             self._tournaments[number] = found[0]
         return self._tournaments[number]
 
@@ -88,12 +93,12 @@ class Site:
         found = {}
         for version in sorted(by_team.values(), key=lambda version: self.bots[version.id].order):
             bot = self.bots[version.id]
-            found[bot.team or bot.name] = self.viewer.decision_reason(version.disqualified or "")
+            found[bot.team or bot.name] = self.viewer.disqualification(version) or ""
         return found
 
     def version_id(self, slug: str) -> int:
         for number, bot in self.bots.items():
-            if bot.slug == slug:
+            if bot.slug == slug and self.viewer.sees_bot(self.versions[number]):
                 return number
         raise NoSuchPageError("There is no such bot.")
 
