@@ -54,6 +54,8 @@ class TeamSeason:
     ranked: int
     ranks: list[RankPoint]
     versions: list[PublicVersion]
+    house: bool
+    disqualified: bool
 
 
 def queue(context: Context) -> LadderQueue:
@@ -81,4 +83,6 @@ def team_season(context: Context, number: int) -> TeamSeason:
             raise NotFoundError("There is no such team on the ladder.")
         own = [PublicVersion(v.id, v.number, v.created_at, not v.replaced) for v in versions.of_team(store, team.id)]
         standing, ranked = standing_of(store, team.id)
-        return TeamSeason(team.name, standing, ranked, season.ranks(store, team.id), own[::-1])
+        return TeamSeason(
+            team.name, standing, ranked, season.ranks(store, team.id), own[::-1], team.house, bool(team.disqualified)
+        )

@@ -12,11 +12,13 @@ from arena.ladder.season import check_may_change
 from arena.ladder.table import standing_of
 from arena.ladder.uploads import Upload, in_turn, shown
 from arena.results.official import awaiting_publication
-from arena.results.ratings.leaderboard import Rating
+from arena.results.ratings.leaderboard import Rating, leaderboard
+from arena.results.ratings.season import season_rule_set
 from arena.results.season_states import running_extensions
 from arena.store import season, teams, troubles, uploads, versions
 from arena.store.access import Member
 from arena.store.browse import Result
+from arena.store.database import Store
 
 _MOST_UPLOADS = 10
 _MOST_FAULTS = 5
@@ -29,6 +31,12 @@ class TeamVersion:
     content_hash: str
     submitted: str
     active: bool
+    id: int = 0
+    """As in the address of its page."""
+    filename: str | None = None
+    """The upload that made it. None if the organiser submitted it."""
+    standing: Rating | None = None
+    """None until it has played. It has no rank unless it is the team's row in the table."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,30 @@ class TeamStatus:
     notice: str | None = None
 
 
+def _versions_of(store: Store, team: int) -> list[TeamVersion]:
+    own, files = versions.of_team(store, team), uploads.first_filenames(store, team)
+    rule_set = season_rule_set(store)
+    rated = leaderboard(store, rule_set, only={version.id for version in own}) if rule_set else []
+    ratings = {bot.version.id: Rating.of(bot) for bot in rated}
+    return [
+        TeamVersion(
+            version=version.number,
+            bot=version.name,
+            content_hash=version.digest,
+            submitted=version.created_at,
+            active=not version.replaced,
+            id=version.id,
+            filename=files.get(version.id),
+            standing=ratings.get(version.id),
+        )
+        for version in reversed(own)
+    ]
+
+
+def _active_version(store: Store, team: int) -> TeamVersion:
+    return next(version for version in _versions_of(store, team) if version.active)
+
+
 def status(context: Context, member: Member) -> TeamStatus:
     with context.store() as store, store.reading():
         team, queue = teams.get(store, member.team), in_turn(store)
@@ -59,10 +91,7 @@ def status(context: Context, member: Member) -> TeamStatus:
             standing=standing,
             ranked=ranked,
             disqualified=team.disqualified,
-            versions=[
-                TeamVersion(version.number, version.name, version.digest, version.created_at, not version.replaced)
-                for version in reversed(versions.of_team(store, team.id))
-            ],
+            versions=_versions_of(store, team.id),
             submissions=[shown(store, upload, queue) for upload in uploads.of_team(store, team.id, _MOST_UPLOADS)],
             faults=games_in(store, team.id, Result.FORFEITED, _MOST_FAULTS),
             set_aside=troubles.reasons(store).get(team.entry or 0),
@@ -80,8 +109,8 @@ def activate(context: Context, member: Member, number: int) -> TeamVersion:
             raise NotFoundError(f"Your team has no version {number}.")
         if any(upload.team == member.team for upload in uploads.pending(store)):
             raise ConflictError("Your team has an upload in the queue, which would replace it. Wait for that to end.")
-        chosen = choose_entry(store, member.team, found[-1].id)
-        return TeamVersion(chosen.number, chosen.name, chosen.digest, chosen.created_at, True)
+        choose_entry(store, member.team, found[-1].id)
+        return _active_version(store, member.team)
 
 
 def activate_for(context: Context, name: str, number: int) -> TeamVersion:
@@ -99,7 +128,7 @@ def activate_for(context: Context, name: str, number: int) -> TeamVersion:
             )
         if any(upload.team == team.id for upload in uploads.pending(store)):
             raise InputError(f"Team {team.name} has an upload in the queue, which would replace it. Wait for that.")
-        chosen = choose_entry(store, team.id, (named or found)[0].id)
+        choose_entry(store, team.id, (named or found)[0].id)
         if awaiting := awaiting_publication(store):
             context.note(awaiting)
-        return TeamVersion(chosen.number, chosen.name, chosen.digest, chosen.created_at, True)
+        return _active_version(store, team.id)

@@ -59,6 +59,12 @@ def of_team(store: Store, team: int, most: int) -> list[StoredUpload]:
     return _select(store, "WHERE u.team = ? ORDER BY receipt DESC LIMIT ?", team, most)
 
 
+def first_filenames(store: Store, team: int) -> dict[int, str]:
+    """By version, the name of the first upload that gave it."""
+    sql = "SELECT version, filename FROM uploads WHERE team = ? AND version IS NOT NULL ORDER BY id DESC"
+    return dict(store.rows(sql, (team,)))
+
+
 def pending(store: Store) -> list[StoredUpload]:
     """In the order of receipt."""
     return _select(store, f"WHERE {_PENDING} ORDER BY receipt")

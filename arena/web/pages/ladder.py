@@ -75,11 +75,12 @@ class TeamSeasonPage:
 
     shown: public.TeamSeason
     chart: RankChart | None
+    season: Season
 
 
 def team_season_page(context: Context, number: int) -> TeamSeasonPage:
     shown = public.team_season(context, number)
-    return TeamSeasonPage(shown, rank_chart(shown.ranks, shown.ranked))
+    return TeamSeasonPage(shown, rank_chart(shown.ranks, shown.ranked), current_season(context))
 
 
 @dataclass(frozen=True)
