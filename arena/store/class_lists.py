@@ -93,5 +93,6 @@ def _remove_if_unused(store: Store, version: int) -> None:
              UNION SELECT 1 FROM versions WHERE base = ?1
              OR (id > ?1 AND name = (SELECT name FROM versions WHERE id = ?1))"""
     if not store.row(sql, (version,)):
-        store.execute("DELETE FROM pins WHERE version = ?", (version,))
+        for table in ("pins", "troubles", "beside_table"):
+            store.execute(f"DELETE FROM {table} WHERE version = ?", (version,))
         store.execute("DELETE FROM versions WHERE id = ?", (version,))
