@@ -5,18 +5,22 @@ import tempfile
 from pathlib import Path
 
 from arena.bots.runtime import sandbox
-from benchmarks import environments, ladder, scale, speed
+from benchmarks import environments, ladder, large_ladder, scale, speed
 from benchmarks.bench import Bench
 
 PARTS = {
     "speed": speed.speed,
     "kits": speed.starter_kits,
     "field": speed.field,
+    "rounds": ladder.rounds_beside_the_release,
     "growth": scale.growth,
     "store": scale.store,
     "cluster": scale.cluster,
     "environments": environments.environments,
     "ladder": ladder.ladder,
+    "troubled": ladder.troubled,
+    "large": large_ladder.large,
+    "history": large_ladder.history,
 }
 
 

@@ -25,9 +25,10 @@ from arena.runs.scheduling.pairings import round_robin
 from arena.store import rounds, teams, versions
 from arena.store.rounds import Purpose
 from benchmarks.bench import Bench
-from tests.harness import Arena, sdk_bot, wait_for
-from tests.ladder.hosted import Server, accepted, archive, only_house_bot, serving
-from tests.ladder.simulated import BARE, Simulation
+from benchmarks.speed import NO_SLOWER, both
+from tests.harness import Arena, field_of_bots, sdk_bot, wait_for
+from tests.ladder.hosted import SIMPLE, Server, accepted, archive, decided, only_house_bot, serving
+from tests.ladder.simulated import BARE, InBulk, Simulation
 
 KIT = (KITS / "python" / "bot.py").read_text()
 # It thinks for a hundredth of what is left of its clock at each decision, and so uses most of it in a game.
@@ -36,6 +37,9 @@ THINKER = sdk_bot("""
     while time.monotonic() < until:
         pass
 """)
+HANGER = sdk_bot("time.sleep(1000)")
+SLOW_STARTER = f"import time\ntime.sleep(50)\n{SIMPLE}"
+FILLER = 'run = "python bot.py"\nbuild = "while :; do head -c 10000000 /dev/zero >> big; sleep 0.1; done"'
 
 
 def ladder(bench: Bench, field: int = 30, crowd: int = 200, tournaments: int = 10_000) -> None:
@@ -77,7 +81,7 @@ def waits(bench: Bench, server: Server, repeats: int = 2) -> None:
     members, marks = server.members("team 00", "thinker"), itertools.count()
 
     def wait() -> float:
-        """From the upload until the table shows it, which it does once it has met everyone."""
+        """From the upload until the table shows it, which it does once it has 400 games against eight bots."""
         began = time.perf_counter()
         version = accepted(members["team 00"], archive(KIT, next(marks)))["version"]
         while server.table()["team 00"]["version"] != version:
@@ -85,11 +89,64 @@ def waits(bench: Bench, server: Server, repeats: int = 2) -> None:
         return time.perf_counter() - began
 
     usual = [wait() for _ in range(repeats)]
-    bench.show("Seconds until a new upload has played everyone, at worst", max(usual), most=60)
+    bench.show("Seconds until a new upload is listed, at worst", max(usual), most=60)
     accepted(members["thinker"], archive(THINKER))
     wait_for(lambda: any(one["team"] == "thinker" for one in members["thinker"].get("queue").json()["play"]))
     slowed = [wait() for _ in range(repeats)]
     bench.show("That wait beside a bot that uses its clock, as a multiple", mean(slowed) / mean(usual), most=2)
+
+
+def troubled(bench: Bench, field: int = 100) -> None:
+    """`arena serve`: from upload to table among 100 real teams, of which some hang, start slowly or fill the disk"""
+    arena = bench.arena("troubled")
+    start = InBulk(arena.home)
+    hosting.prepare(start.context, start.terms)
+
+    def admit(name: str, source: str, build: str = "") -> None:
+        folder = arena.bot(name, f"{source}# {name}\n")
+        (folder / "bot.toml").write_text(f'run = "python bot.py"\nstart-time = 120\n{build}')
+        with start.context.store() as store, TemporaryDirectory() as workspace:
+            registry.admit(store, stage(folder, Path(workspace)), as_entry=True, team=teams.ensure(store, name).id)
+            start.strength = dict.fromkeys(versions.by_id(store), 0)
+
+    for number in range(field):
+        admit(f"team {number:02}", KIT)
+    start.rounds()
+    # These have seemed quick in a first pair of games. They have the fewest, so they are the first choice of opponent.
+    admit("hanger", HANGER), admit("slow starter", SLOW_STARTER), admit("gone", KIT, 'build = "false"\n')
+    start.rounds(most=3)
+    with serving(arena, "team-disk = '200M'") as server:
+        members = server.members("team 00", "team 01", "filler", "slow upload")
+        members["filler"].post("submissions", content=archive(manifest=FILLER))
+        members["slow upload"].post("submissions", content=archive(SLOW_STARTER, manifest='run = "python bot.py"\nstart-time = 120'))
+        for team in ("team 00", "team 01"):
+            began = time.perf_counter()
+            version = accepted(members[team], archive(KIT, team))["version"]
+            taken = time.perf_counter()
+            while (row := server.table()[team])["version"] != version:
+                time.sleep(0.5)
+            bench.show(f"Seconds from accepted to listed, on {row['games']} games", time.perf_counter() - taken, most=60)
+            bench.show("The same from the upload", time.perf_counter() - began, most=60)
+            assert row["games"] >= 400
+        assert "disk quota" in decided(members["filler"], 1)["summary"]
+        wait_for(lambda: "gone" in members["filler"].get("health").raise_for_status().json().get("set_aside", ()), 600)
+
+
+def rounds_beside_the_release(bench: Bench, field: int = 8) -> None:
+    """times the games a second of the last release, for a new ladder of 8 copies of `simple` at 200 games a pairing"""
+
+    def seconds(arena: Arena) -> float:
+        arena("retire", "expert", "patient", "random")
+        for folder in field_of_bots(arena, field - 1):
+            arena("submit", folder)
+        with serving(arena, "rules = 'eaai'") as server:
+            began = time.perf_counter()
+            while sum(row["games"] for row in server.table().values()) < 200 * field * (field - 1):
+                time.sleep(0.5)
+            return time.perf_counter() - began
+
+    ours, theirs = map(seconds, both(bench.folder / "rounds"))
+    bench.show(f"{100 * field * (field - 1) / ours:,.0f} games a second", theirs / ours, least=NO_SLOWER)
 
 
 def rush(bench: Bench, server: Server, count: int, seconds: float = 20) -> None:

@@ -25,7 +25,7 @@ LISTED_GAMES, LISTED_OPPONENTS = 400, 8
 _START_SECONDS = 0.3  # Guesses at what it costs to start a bot, and to referee a game.
 _REFEREE_SECONDS = 0.003
 _MOST_OPPONENTS = 10
-_OPPONENTS_IN_A_BUDGET = 32
+_OPPONENTS_IN_A_BUDGET = 20
 _NEAR = 0.1  # The share of the table that is near a bot.
 _RECENT_GAMES = 50
 
@@ -239,7 +239,7 @@ class Planner:
         if games := self._games[bot.version]:
             opposition = sum(played.games * self._skill(opponent) for opponent, played in met.items()) / games
             skill = skill_from_score(sum(played.score for played in met.values()), games, opposition)
-        width = max(_OPPONENTS_IN_A_BUDGET, int(_NEAR * len(table)))
+        width = max(3 * _MOST_OPPONENTS, int(_NEAR * len(table)))
         place = bisect_left(table, skill, key=lambda other: self._skill(other.version))
         start = max(0, min(place - width // 2, len(table) - width))
         return table[start : start + width]
