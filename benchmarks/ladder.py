@@ -118,14 +118,18 @@ def troubled(bench: Bench, field: int = 100) -> None:
     with serving(arena, "team-disk = '200M'") as server:
         members = server.members("team 00", "team 01", "filler", "slow upload")
         members["filler"].post("submissions", content=archive(manifest=FILLER))
-        members["slow upload"].post("submissions", content=archive(SLOW_STARTER, manifest='run = "python bot.py"\nstart-time = 120'))
+        members["slow upload"].post(
+            "submissions", content=archive(SLOW_STARTER, manifest='run = "python bot.py"\nstart-time = 120')
+        )
         for team in ("team 00", "team 01"):
             began = time.perf_counter()
             version = accepted(members[team], archive(KIT, team))["version"]
             taken = time.perf_counter()
             while (row := server.table()[team])["version"] != version:
                 time.sleep(0.5)
-            bench.show(f"Seconds from accepted to listed, on {row['games']} games", time.perf_counter() - taken, most=60)
+            bench.show(
+                f"Seconds from accepted to listed, on {row['games']} games", time.perf_counter() - taken, most=60
+            )
             bench.show("The same from the upload", time.perf_counter() - began, most=60)
             assert row["games"] >= 400
         assert "disk quota" in decided(members["filler"], 1)["summary"]

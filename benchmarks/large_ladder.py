@@ -19,7 +19,7 @@ from arena.ladder import table
 from arena.ladder.field import Field
 from arena.ladder.scheduler import Scheduler
 from arena.results import corrections, stages
-from arena.store import rounds, season, tournaments
+from arena.store import season, tournaments
 from arena.store.database import Store
 from arena.web.app import create_app
 from benchmarks.bench import Bench
@@ -52,7 +52,7 @@ class Season(NamedTuple):
     correlation: float
     in_range: float
     bullies_gain: float
-    """In places, as a share of the field."""
+    """Over an endless round robin, in places as a share of the field."""
     step: float
     """This and the next two are milliseconds of CPU, at worst."""
     step_after_void: float
@@ -77,15 +77,20 @@ def season_of(folder: Path, teams: int, generations: int = 1) -> Season:
             ladder.bullies = set(list(entered.values())[::20])
             scheduler.wait_until_idle()
         seconds, steps = time.process_time() - began, len(scheduler.steps)
+        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
         with ladder.context.store() as store:
             table.refit(store)
             games, last_round = sum(run.stored for run in tournaments.every(store)), tournaments.newest(store).id
         rows = list(ladder.table().values())
-        pages = page_times(ladder, entered["team 1"], last_round, lambda: corrections.void(ladder.context, last_round - teams, "a test"))
+        pages = page_times(
+            ladder, entered["team 1"], last_round, lambda: corrections.void(ladder.context, last_round - 10, "a test")
+        )
         corrections.disqualify(ladder.context, "team 2", "a test")
         scheduler.wait_until_idle()
     true = ranks([strengths[row.bot] for row in rows])
-    gains = [rank - row.rank for row, rank in zip(rows, true, strict=True) if entered[row.bot] in ladder.bullies]
+    field = [entered[row.bot] for row in rows]
+    against_all = ranks([sum(ladder.chance(bot, other) for other in field) for bot in field])
+    gains = [rank - row.rank for row, rank in zip(rows, against_all, strict=True) if entered[row.bot] in ladder.bullies]
     return Season(
         games_a_team=games / teams / generations,
         most_games=max(row.games for row in rows),
@@ -97,7 +102,7 @@ def season_of(folder: Path, teams: int, generations: int = 1) -> Season:
         page=max(pages.values()),
         slowest_page=max(pages, key=pages.get),
         seconds=seconds,
-        megabytes=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000,
+        megabytes=megabytes,
     )
 
 
@@ -138,7 +143,9 @@ def large(bench: Bench) -> None:
     finals(bench)
     larger = in_a_fresh_process(bench.folder / "3000", 3000)
     bench.show(f"3,000 teams: CPU, against 1,000 ({found.seconds:.0f} s)", larger.seconds / found.seconds, most=4)
-    bench.show(f"3,000 teams: memory, against 1,000 ({found.megabytes:.0f} MB)", larger.megabytes / found.megabytes, most=3)
+    bench.show(
+        f"3,000 teams: memory, against 1,000 ({found.megabytes:.0f} MB)", larger.megabytes / found.megabytes, most=3
+    )
     show_times(bench, larger, 150)
 
 
@@ -180,7 +187,11 @@ def habits(bench: Bench, teams: int = 240, weeks: int = 4) -> None:
         own = [team for team in habit_of if habit_of[team] == habit]
         gains = [25 * ((ratings[team] - intercept) / slope - strengths[team]) for team in own]  # Points of win rate.
         noise = stdev(gains) / len(gains) ** 0.5
-        bench.show(f"Gain from uploading {habit}: {mean(gains):+.2f} ± {noise:.2f} points, in errors", abs(mean(gains)) / noise, most=3)
+        bench.show(
+            f"Gain from uploading {habit}: {mean(gains):+.2f} ± {noise:.2f} points, in errors",
+            abs(mean(gains)) / noise,
+            most=3,
+        )
 
 
 def finals(bench: Bench, teams: int = 1000, seasons: int = 400) -> None:

@@ -178,7 +178,6 @@ class Builder:
 
     def _attempt(self, store: Store, job: _Job) -> _Built:
         """The machine's trouble is raised. It never fails an upload."""
-        self._context.home.upload_log(job.upload.id).unlink(missing_ok=True)
         with temporary_folder() as folder, advising_a_member():
             try:
                 built = self._build(store, job, Path(folder))
@@ -245,8 +244,9 @@ class Builder:
         uploads.mark(
             store, upload, status, built.version, built.summary.encode(errors="replace").decode(), built.exit_code
         )
-        if built.summary != _NOT_YOURS:
-            home.upload(upload.id).unlink(missing_ok=True)
+        with store.writing():  # So that it cannot be sent again between the look and the deletion.
+            if built.summary != _NOT_YOURS and all(other.id != upload.id for other in uploads.pending(store)):
+                home.upload(upload.id).unlink(missing_ok=True)
         _log.info("Submission %d: %s", upload.id, status)
         self._on_built()
 

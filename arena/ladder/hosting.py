@@ -91,7 +91,7 @@ def hosting(context: Context, settings: Settings) -> Iterator[Ladder]:
     with lock:
         for path in context.home.upload(0).parent.glob("*.partial"):
             path.unlink()
-        lanes = _CLUSTER_LANES if settings.scheduler else settings.jobs or jobs_that_fit(2 * terms.conditions.memory)
+        lanes = _CLUSTER_LANES if settings.scheduler else settings.jobs or jobs_that_fit(3 * terms.conditions.memory)
         scheduler = Scheduler(working, lanes, partial(_play, settings))
         builder = Builder(working, settings, scheduler.wake)
         ladder = replace(prepare(context, terms), builder=builder, scheduler=scheduler)

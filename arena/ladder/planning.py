@@ -26,7 +26,7 @@ _START_SECONDS = 0.3  # Guesses at what it costs to start a bot, and to referee 
 _REFEREE_SECONDS = 0.003
 _MOST_OPPONENTS = 10
 _OPPONENTS_IN_A_BUDGET = 20
-_NEAR = 0.1  # The share of the table that is near a bot.
+_NEAR = 0.25  # The share of the table that is near a bot.
 _RECENT_GAMES = 50
 
 

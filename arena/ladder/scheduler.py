@@ -1,7 +1,8 @@
 """Keeps the machine playing rounds and challenges.
 
 The machine is cut into lanes, each of which plays one tournament at a time. A team has a second only if nobody else
-wants it. While there is quick work, slow work gets half of the lanes, and any more is stopped and taken up later.
+wants it. Slow work, which is often asleep, has half as many lanes again to itself. It may borrow idle ones, and is then
+stopped when quick work comes, and taken up later.
 When an opponent keeps a round waiting, the round goes on without it, and what is left is played in that team's time.
 """
 
@@ -78,6 +79,7 @@ class Scheduler:
         """Whether some round has failed again and again, which is then the machine's trouble."""
         self._context = context
         self._most = lanes
+        self._for_slow_work = lanes // 2
         self._play = play
         self._lanes: list[_Lane] = []
         self._spent: dict[int, float] = {}
@@ -172,21 +174,21 @@ class Scheduler:
                 lane.stop.set()
             return
         new_rounds = stored.state in (SeasonState.OPEN, SeasonState.FROZEN) and not stored.disk_full
-        while len(self._lanes) < self._most or self._too_many_slow():
-            find = partial(self._next, bots, self._unfinished(store, bots), new_rounds)
-            if len(self._lanes) == self._most:
-                if find(slow=False):
-                    next(lane for lane in reversed(self._lanes) if lane.slow).stop.set()
+        while True:
+            slow = [lane for lane in self._lanes if lane.slow]
+            borrowed = max(0, len(slow) - self._for_slow_work)
+            has_a_free_lane = len(self._lanes) - len(slow) + borrowed < self._most
+            if not has_a_free_lane and len(slow) == self._for_slow_work:
                 return
-            slow_first = sum(lane.slow for lane in self._lanes) < self._most // 2
-            found = find(slow=slow_first) or find(slow=not slow_first) or find(slow=False, again=True)
+            find = partial(self._next, bots, self._unfinished(store, bots), new_rounds)
+            found = find(slow=True) if len(slow) < self._for_slow_work else None
+            if found is None and has_a_free_lane:
+                found = find(slow=False) or find(slow=True)
+            elif borrowed and not any(lane.stop.is_set() for lane in slow) and find(slow=False):
+                slow[-1].stop.set()
             if found is None:
                 return
             self._start(found if isinstance(found, _Work) else self._create(store, bots, found))
-
-    def _too_many_slow(self) -> bool:
-        stopping = any(lane.stop.is_set() for lane in self._lanes)
-        return not stopping and sum(lane.slow for lane in self._lanes) > self._most // 2
 
     def _unfinished(self, store: Store, bots: Field) -> list[_Work]:
         """What could be taken up now."""
@@ -210,14 +212,19 @@ class Scheduler:
             return _Work(stored, stored.team, True, playing_in_it)
         return _Work(stored, min(teams), True, playing_in_it)
 
-    def _next(
-        self, bots: Field, unfinished: list[_Work], new_rounds: bool, *, slow: bool, again: bool = False
-    ) -> _Work | RoundPlan | None:
-        """The next slow work, or quick work: a challenge or an unfinished round, or else a new round.
+    def _next(self, bots: Field, unfinished: list[_Work], new_rounds: bool, *, slow: bool) -> _Work | RoundPlan | None:
+        """The next slow work, or quick work. If only a team that has a lane wants more quick work, it gets another."""
+        found = self._next_but_for({lane.work.team for lane in self._lanes}, bots, unfinished, new_rounds, slow)
+        if found or slow or not self._lanes:
+            return found
+        return self._next_but_for(
+            {lane.work.team for lane in self._lanes if lane.slow}, bots, unfinished, new_rounds, slow
+        )
 
-        With `again`, a team that has a lane may have another.
-        """
-        busy = {lane.work.team for lane in self._lanes if lane.slow or not again}
+    def _next_but_for(
+        self, busy: set[int], bots: Field, unfinished: list[_Work], new_rounds: bool, slow: bool
+    ) -> _Work | RoundPlan | None:
+        """A challenge or an unfinished round, or else a new round."""
         waiting = [work for work in unfinished if work.slow == slow and work.team not in busy]
         if waiting:
             return min(waiting, key=lambda work: self._spent.get(work.team, 0))

@@ -66,6 +66,13 @@ def standing_of(store: Store, team: int) -> tuple[Rating | None, int]:
     return next(iter(by_team(store, [row for row in rows if row.version in own])), None), len(rows)
 
 
+def teams_in_order(context: Context) -> list[str]:
+    with context.store() as store, store.reading():
+        rows = season.last_table(store)
+        names = season.team_names(store, rows)
+        return [names[row.version] for row in rows]
+
+
 def set_aside(store: Store) -> dict[str, str]:
     """By team's name, why its entry is set aside. The reason is for that team and the organiser."""
     reasons = troubles.reasons(store)

@@ -13,7 +13,7 @@ from arena.context import Context
 from arena.ladder.refusals import DiskFullError, NotFoundError, RefusedError, TooLargeError
 from arena.ladder.season import check_may_change
 from arena.ladder.terms import DAY, HOUR, ago, check_quota, format_size, terms_of
-from arena.store import audit, season, teams, uploads, versions
+from arena.store import audit, season, teams, troubles, uploads, versions
 from arena.store.access import Member
 from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store, now
@@ -64,7 +64,10 @@ def receive(context: Context, member: Member, body: IO[bytes], filename: str = "
                 own = [queued for queued in uploads.pending(store) if queued.team == member.team]
                 waiting = [queued for queued in own if queued.status == UploadStatus.QUEUED]
                 _check_quotas(store, member.team, [queued for queued in own if queued not in waiting])
-                number = _enqueue(store, member, digest, _plain(filename), time, waiting)
+                if latest and (latest.digest, latest.filename) == (digest, _plain(filename)):
+                    number = uploads.enqueue_again(store, member, latest, time)
+                else:
+                    number = _enqueue(store, member, digest, _plain(filename), time, waiting)
                 source = f"submission {number}, sent by {member.name}"
                 audit.add(store, AuditEntry(AuditAction.RECEIVED, member.team, source=source, time=time))
                 context.home.upload(number).unlink(missing_ok=True)  # A crash may have left one that was never queued.
@@ -122,10 +125,10 @@ def _plain(filename: str) -> str:
 
 
 def _still_stands(store: Store, latest: StoredUpload) -> bool:
-    """If not, the same bytes are a new upload: to bring their version back, or to try a failed build once more."""
-    return latest.pending or (
-        latest.status == UploadStatus.ACCEPTED and latest.version == teams.get(store, latest.team).entry
-    )
+    """If not, it is queued again: to bring its version back, or to try a failed build once more."""
+    entry = teams.get(store, latest.team).entry
+    plays = latest.status == UploadStatus.ACCEPTED and latest.version == entry and entry not in troubles.reasons(store)
+    return latest.pending or plays
 
 
 def _check_quotas(store: Store, team: int, building: Sequence[StoredUpload]) -> None:

@@ -194,6 +194,12 @@ def last_table(store: Store) -> list[SeasonRow]:
     return list(_kept_table(store).rows)
 
 
+def team_names(store: Store, rows: Iterable[SeasonRow]) -> dict[int, str]:
+    """By the id of each row's version."""
+    sql = "SELECT v.id, t.name FROM json_each(?) CROSS JOIN versions v ON v.id = value JOIN teams t ON t.id = v.team"
+    return dict(store.rows(sql, (json.dumps([row.version for row in rows]),)))
+
+
 def table_is_current(store: Store) -> bool:
     """False if there has been a decision since it was fitted, or a final has been published or withdrawn."""
     standing = published(store)

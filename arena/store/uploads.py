@@ -85,6 +85,14 @@ def enqueue(store: Store, member: Member, digest: str, filename: str, time: str,
         return store.execute(sql, (member.team, digest, filename, receipt, summary))
 
 
+def enqueue_again(store: Store, member: Member, upload: StoredUpload, time: str) -> int:
+    """It keeps its id, which is returned, and its time and name. The new receipt counts towards the team's quota."""
+    with store.writing():
+        store.execute("INSERT INTO receipts (team, time, token) VALUES (?, ?, ?)", (member.team, time, member.token_id))
+        store.execute("UPDATE uploads SET status = 'queued', summary = '', exit_code = NULL WHERE id = ?", (upload.id,))
+        return upload.id
+
+
 def mark(
     store: Store,
     upload: StoredUpload,

@@ -6,11 +6,12 @@ from dataclasses import replace
 import pytest
 
 from arena import backup
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.ladder import disk, members, season, terms
 from arena.ladder.final import play_final, publish
 from arena.results import corrections, history
 from arena.results.replays import finding
+from arena.results.verify.verification import verify_stored
 from arena.settings import Settings
 from arena.store import season as stored_season
 from arena.store import tournaments, uploads
@@ -87,6 +88,8 @@ def test_only_wrong_codes_count_as_guesses(tmp_path):
 def test_history_only_grows_and_the_latest_upload_sent_again_keeps_its_id(ladder):
     first, again = (ladder.call("POST", "submissions?filename=one.zip", data=b"1").json for _ in range(2))
     assert first == again
+    ladder.end_builds()
+    assert ladder.call("POST", "submissions?filename=one.zip", data=b"1").json == first  # It is tried once more.
     ladder.end_builds()
     before = ladder.call("GET", "submissions/1").json
     assert [ladder.send(content).json["id"] for content in (b"2", b"1")] == [2, 3]
@@ -199,6 +202,8 @@ def test_the_oldest_replays_are_pruned_first_and_no_result_ever(ladder):
     refused(ladder.call("GET", "games/1"), 404, "deleted")
     assert "deleted" in ladder.client.get("/games/1").text
     assert fits_in(1000) == (False, [True] * len(pruned))
+    with pytest.raises(ArenaError, match="has pruned"):
+        verify_stored(ladder.context, None, [])
     refused(ladder.send(b"1"), 507, "disk is full")
     assert ladder.call("GET", "health").status_code == 503
     assert ladder.rounds() == [] and ladder.table() == before

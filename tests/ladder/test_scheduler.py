@@ -60,7 +60,7 @@ def test_slow_bots_give_way_to_a_newcomer_and_are_taken_up_again(ladder, lanes):
         wait_for(lambda: len(ladder.held) == lanes)
         ladder.enter("new")
         wait_for(lambda: ladder.games("new") == 8)
-        assert len(ladder.stopped) == 1  # With two lanes, slow play kept one.
+        assert len(ladder.stopped) == 1  # With two lanes, slow play has a third of its own.
         ladder.stalled.clear()
         wait_for(lambda: {row.games for row in ladder.table().values()} == {16})
 

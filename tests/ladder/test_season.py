@@ -76,11 +76,13 @@ def test_a_season_with_twenty_kills(arena, size):
         for team, (token, ids) in sent.items():
             with server.api(token) as api:
                 uploads = [api.get(f"submissions/{number}").json() for number in ids]
-                numbers = list(range(1, len(ids) + 1))
+                if f"{ids[-1]} took its place" in uploads[0]["summary"]:
+                    del uploads[0]
+                numbers = list(range(1, len(uploads) + 1))
                 assert [(one["status"], one["version"]) for one in uploads] == [("accepted", n) for n in numbers]
                 assert [one["version"] for one in api.get("team").json()["versions"]] == numbers[::-1]
             assert [(row["version"], row["games"]) for row in result if row["bot"] == team] == [
-                (len(ids), 2 * (len(teams) - 1))
+                (len(uploads), 2 * (len(teams) - 1))
             ]
         seen.update(psutil.Process(server.process.pid).children(recursive=True))
     finally:

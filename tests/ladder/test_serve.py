@@ -1,6 +1,5 @@
 """A real server, with real bots, used from a terminal and over HTTP."""
 
-import hashlib
 import os
 import re
 import socket
@@ -12,9 +11,6 @@ import psutil
 import pytest
 
 from arena.api import Arena as Library
-from arena.context import Context
-from arena.home import Home
-from arena.store import uploads
 from tests.cluster import Cluster
 from tests.harness import Arena, sdk_bot, wait_for
 from tests.ladder.hosted import accepted, archive, behind_nginx, decided, only_house_bot, serving
@@ -135,14 +131,14 @@ def test_sigterm_in_a_build_stops_cleanly_and_a_backup_carries_on(arena, tmp_pat
 
 
 @pytest.mark.slow
-def test_it_plays_on_a_cluster(arena, tmp_path):
+def test_four_workers_of_a_cluster_play_one_ladder(arena, tmp_path):
     with Cluster(tmp_path) as cluster:
-        (worker,) = cluster.ready(cluster.worker("worker"))
+        workers = cluster.ready(*(cluster.worker(f"worker{number}") for number in range(4)))
         with serving(only_house_bot(arena), "ladder-games = 4", "--scheduler", cluster.address) as server:
             for name, member in server.members("ann", "bob").items():
                 accepted(member, archive(mark=name))
             server.wait_until_idle(4, teams=3)
-        assert len(worker.cache("bots")) == 3
+        assert [len(worker.cache("bots")) for worker in workers] == [3] * 4
 
 
 @pytest.mark.slow
@@ -187,8 +183,7 @@ def test_an_upload_in_chunks_arrives_whole_and_one_cut_short_is_not_queued(serve
     content = os.urandom(600_000)
     in_chunks = member.post("submissions", content=iter([content[:1000], content[1000:]])).json()
     decided(member, in_chunks["id"])
-    with Context(Home(server.arena.home)).store() as store:
-        assert uploads.get(store, in_chunks["id"]).digest == hashlib.sha256(content).hexdigest()
+    assert member.post("submissions", content=content).json()["id"] == in_chunks["id"]  # The same content keeps its id.
     assert [upload["id"] for upload in member.get("team").json()["submissions"]] == [in_chunks["id"]]
 
 

@@ -138,7 +138,7 @@ def test_a_large_field_plays_a_budget_of_games_and_makes_up_those_against_a_repl
     assert large.table()["team 00"].version == 1
     large.rounds(most=1)
     assert (large.table()["team 00"].version, large.table()["team 00"].rank) == (2, 1)
-    assert 400 <= large.table()["team 00"].games < 600
+    assert 400 <= large.table()["team 00"].games < 900
     large.rounds()
     assert min(row.games for row in large.table().values()) >= 1600
 

@@ -145,7 +145,7 @@ _VERIFY_COLUMNS = (
     Column("Bots", lambda row: str(len(row["bots"]))),
     GAMES_OF_PLANNED,
     Column("Forfeits", "{forfeits:,}"),
-    Column("Checked", lambda row: _CHECKED[row["checked"]], left=True),
+    Column("Checked", lambda row: "nothing: pruned" if row["pruned"] else _CHECKED[row["checked"]], left=True),
     Column("Secret's hash", lambda row: row["commitment"][:16] + "...", left=True),
 )
 
@@ -198,7 +198,9 @@ def _conclusion(rows: list[Row], matched: bool) -> list[str]:
             )
         for bot, reason in row["disqualified"].items():
             lines.append(f"In tournament {row['tournament']}, {bot} is disqualified ({one_line(reason)}).")
-        if row["checked"] == "nothing":
+        if row["pruned"]:
+            lines.append(f"Tournament {row['tournament']} was NOT checked: the ladder has pruned its cards.")
+        elif row["checked"] == "nothing":
             lines.append(
                 f"Tournament {row['tournament']} was NOT checked: it was exported before it finished, or pruned."
             )

@@ -1,8 +1,8 @@
 """Checking every move, score and deal of stored or exported games."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import BinaryIO
 
@@ -35,6 +35,8 @@ class Verified:
     void: str | None
     disqualified: dict[str, str]
     """By bot, the reason."""
+    pruned: bool = False
+    """Whether nothing was checked because the ladder has deleted its cards. An export does not say."""
 
 
 def verify_stored(context: Context, wanted: Named, hashes: Sequence[str]) -> list[Verified]:
@@ -45,7 +47,7 @@ def verify_stored(context: Context, wanted: Named, hashes: Sequence[str]) -> lis
         audits = [audit for run in chosen if (audit := audit_stored(store, run, published, on_game)).games]
     if not audits:
         raise InputError("There are no stored games to verify. Name an export, or play some with: arena tournament")
-    return _verified(audits, bool(hashes))
+    return _verified(audits, bool(hashes), {run.id for run in chosen if run.pruned})
 
 
 def verify_export(
@@ -61,9 +63,15 @@ def _hash(text: str) -> str:
     return digits
 
 
-def _verified(audits: list[Audit], against_hashes: bool) -> list[Verified]:
-    rows = list(map(_row, audits))
+def _verified(audits: list[Audit], against_hashes: bool, pruned: Collection[int] = ()) -> list[Verified]:
+    rows = [replace(_row(audit), pruned=audit.number in pruned) for audit in audits]
+    if all(row.pruned for row in rows):
+        raise ArenaError("Nothing was checked: the ladder has pruned these games' cards. Their results stand.")
     for row in rows:
+        if against_hashes and row.pruned:
+            raise ArenaError(
+                f"The ladder has pruned the cards of tournament {row.tournament}, so its deals are unknown."
+            )
         if against_hashes and row.checked != "all":
             raise ArenaError(
                 f"Tournament {row.tournament} came without its secret, so its deals cannot be checked against the"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from arena.results.bot_stats import Style, style_of
 from arena.results.ratings.skill import rating_of
 from arena.results.scoreboard import Record
-from arena.store import ratings, tournaments
+from arena.store import ratings, season, tournaments, versions
 from arena.store.browse import Result
 from arena.store.tallies import PairingSide
 from arena.web.pages import leaderboard, listing, selection
@@ -96,19 +96,15 @@ def page(
     sides.sort(key=lambda side: (-side.tournament, site.bots[side.opponent].order))
     figures = style_of(version, selected.meetings)
     opponents = [(site.bots[other.id], record) for other, record in figures.opponents]
-    team = [other for other in site.versions.values() if other.team == version.team]
-    entry = next((other for other in team if not other.replaced and not other.base), None)
+    team = versions.of_team(site.store, version.team) if version.team else []
+    entry = next((other for other in team if not other.replaced), None)
     withdrawn = sides and number in tournaments.withdrawals(site.store, sides[0].tournament)
     if replays is None:
         games = listing.one_page(site, _filtered(site, sides, chosen), listing.result_named(chosen.result), page)
     else:
         games = listing.sample(site, sides, replays, _EXPORTED_ROWS)
     rows = [replace(row, winnings=None) if row.opponent == bot else row for row in games.rows]
-    namesakes = [
-        site.bots[other.id]
-        for other in site.versions.values()
-        if other.name == version.name and site.viewer.sees_bot(other)
-    ]
+    namesakes = [site.bots[other] for other in site.namesakes(number)]
     return BotPage(
         bot=bot,
         versions=sorted(namesakes, key=lambda other: other.number),
@@ -129,27 +125,31 @@ def page(
 
 
 def _career(site: Site, bot: ShownBot, pool: int) -> Career | None:
-    own = [number for number, other in site.bots.items() if other.name == bot.name]
+    own = site.namesakes(site.version_id(bot.slug))
     of_season = pool == site.season_rule_set
     if of_season:  # A season may have hundreds of a team's versions.
         own = [*own[-_MOST_POINTS:], site.version_id(bot.slug)]
     rated = leaderboard.rows(site, pool, only=own)
     if not rated:
         return None
-    board = [row for row in leaderboard.rows(site, pool) if row.rank]
+    if of_season and not site.anonymize:  # Its own rows have their ranks, and a season's table may be long.
+        board, field = rated, len(season.last_table(site.store))
+    else:
+        board = [row for row in leaderboard.rows(site, pool) if row.rank]
+        field = len(board)
     return Career(
         pool=pool,
         of_season=of_season,
         points=[] if of_season else _points(site, own, pool),
         versions=sorted(rated, key=lambda row: -row.bot.number),
         rank=next((row.rank for row in board if row.bot == bot), None),
-        field=len(board),
+        field=field,
     )
 
 
-def _points(site: Site, versions: list[int], pool: int) -> list[RatingPoint]:
+def _points(site: Site, own: list[int], pool: int) -> list[RatingPoint]:
     skills = []
-    for version in versions:
+    for version in own:
         skills += ratings.history(site.store, pool, version, site.rated_until, _MOST_POINTS)
     skills.sort(key=lambda skill: (skill.tournament, skill.version))
     return [

@@ -12,7 +12,7 @@ from arena.ladder.terms import format_size
 from arena.results.ratings.leaderboard import Rating
 from arena.results.staged_final import is_staged
 from arena.store import tournaments, versions
-from arena.store.season import last_table
+from arena.store.season import last_table, team_names
 from arena.store.teams import Team, name_key
 from arena.web.charts import RankChart, Scale, rank_chart
 from arena.web.pages.listing import Paging
@@ -47,8 +47,8 @@ def table_page(context: Context, member: Member | None = None, search: str = "",
         own_place = next((place for place, row in enumerate(ranked) if row.version in own), None)
         found = ranked
         if wanted := name_key(" ".join(search.split())):
-            known = versions.by_id(store, [row.version for row in ranked])
-            found = [row for row in ranked if wanted in name_key(known[row.version].team_name or "")]
+            names = team_names(store, ranked)
+            found = [row for row in ranked if wanted in name_key(names[row.version])]
         paging = Paging(page, len(found), _ROWS)
         rows = table.by_team(store, found[(page - 1) * _ROWS : page * _ROWS])
         set_aside = table.set_aside(store).keys()
@@ -118,7 +118,7 @@ def my_team_page(context: Context, member: Member) -> MyTeamPage:
         status=team.status(context, member),
         season=season,
         largest=format_size(season.quotas.upload_size),
-        opponents=[row.bot for row in table.leaderboard(context) if row.team != member.team_name],
+        opponents=[name for name in table.teams_in_order(context) if name != member.team_name],
         challenges=challenges.challenges(context, member),
         tokens=members.tokens(context, member.team),
     )

@@ -1,10 +1,12 @@
 """The store as the site may show it. Pages get names, secrets and reasons only from here."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, cached_property, partial
+from typing import TypeVar
 
 from arena.context import Context
 from arena.results.official import final_board, final_with
@@ -26,6 +28,33 @@ class NoSuchPageError(Exception):
     """The address names nothing. The message says what is missing."""
 
 
+_Value = TypeVar("_Value")
+
+
+class _OnDemand(Mapping[int, _Value]):
+    """A large ladder has many thousands of versions, and a page shows a few. `read` takes ids, or None for all."""
+
+    def __init__(self, read: Callable[[list[int] | None], dict[int, _Value]]) -> None:
+        self._read = read
+        self._known: dict[int, _Value] = {}
+
+    @cached_property
+    def _every(self) -> dict[int, _Value]:
+        self._known = self._read(None)
+        return self._known
+
+    def __getitem__(self, number: int) -> _Value:
+        if number not in self._known:
+            self._known |= self._read([number])
+        return self._known[number]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._every)
+
+    def __len__(self) -> int:
+        return len(self._every)
+
+
 class Site:
     """One moment of the store: it is good inside `open_site`. Tournaments are read only as they are asked for."""
 
@@ -38,18 +67,19 @@ class Site:
         withheld = [run for number in viewer.withheld for run in browse.between(store, number, number)]
         self.rated_until = min((run.id for run in withheld if run.rated), default=self.tournament_count + 1)
         """Folded ratings are shown as they stood before this tournament, since later ones hold its results."""
-        self.versions = versions.by_id(store)
-        shown = [
-            replace(bot, name=viewer.aliases[bot.id]) if bot.id in viewer.aliases else bot
-            for bot in self.versions.values()
-        ]
-        naming = names.anonymous if self.anonymize else names.named
-        self.bots = naming(shown, participation.retired_names(store))
+        self.versions: Mapping[int, Version] = _OnDemand(partial(versions.by_id, store))
+        self.bots: Mapping[int, ShownBot] = _OnDemand(partial(self._named, participation.retired_names(store)))
         self.opponents = cache(partial(browse.opponents, store))
         self._tournaments: dict[int, Tournament] = {}
         self._tables: dict[int, Scoreboard] = {}
         self._pairings: dict[int, list[tuple[Pairing, list[PairingSide]]]] = {}
         self._numberings: dict[int, Numbering] = {}
+
+    def _named(self, retired: set[str], only: list[int] | None) -> dict[int, ShownBot]:
+        """An anonymous name depends on every earlier one, so those are all made at once."""
+        aliases, found = self.viewer.aliases, versions.by_id(self.store, None if self.anonymize else only)
+        shown = [replace(bot, name=aliases[bot.id]) if bot.id in aliases else bot for bot in found.values()]
+        return (names.anonymous if self.anonymize else names.named)(shown, retired)
 
     def tournament(self, number: int) -> Tournament:
         if number not in self._tournaments:
@@ -97,10 +127,18 @@ class Site:
         return found
 
     def version_id(self, slug: str) -> int:
-        for number, bot in self.bots.items():
-            if bot.slug == slug and self.viewer.sees_bot(self.versions[number]):
+        candidates: Iterable[int] = self.bots
+        if not self.anonymize:
+            candidates = [int(slug)] if re.fullmatch("[0-9]{1,18}", slug) and int(slug) in self.bots else []
+        for number in candidates:
+            if self.bots[number].slug == slug and self.viewer.sees_bot(self.versions[number]):
                 return number
         raise NoSuchPageError("There is no such bot.")
+
+    def namesakes(self, number: int) -> list[int]:
+        """The ids of the versions that have this one's name, oldest first."""
+        found = versions.history(self.store, self.versions[number].name)
+        return sorted(version.id for version in found if self.viewer.sees_bot(version))
 
     def pairings(self, tournament: Tournament) -> list[tuple[Pairing, list[PairingSide]]]:
         """By stored number, each with both its sides once it has a game."""
