@@ -64,7 +64,7 @@ def receive(context: Context, member: Member, body: IO[bytes], filename: str = "
                 own = [queued for queued in uploads.pending(store) if queued.team == member.team]
                 waiting = [queued for queued in own if queued.status == UploadStatus.QUEUED]
                 _check_quotas(store, member.team, [queued for queued in own if queued not in waiting])
-                if latest and (latest.digest, latest.filename) == (digest, _plain(filename)):
+                if latest and not waiting and (latest.digest, latest.filename) == (digest, _plain(filename)):
                     number = uploads.enqueue_again(store, member, latest, time)
                 else:
                     number = _enqueue(store, member, digest, _plain(filename), time, waiting)
