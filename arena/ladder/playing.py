@@ -1,6 +1,7 @@
 """The ladder's runs, each stored with its purpose and under the terms that the ladder is served with."""
 
 import logging
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -55,11 +56,20 @@ def create_like(
     games: int,
     options: Mapping[str, int],
 ) -> Tournament:
-    """A further run of a final, on the terms of its first and with a fresh secret."""
+    """A further run of a final, on the terms of its first and with a fresh secret.
+
+    Anyone can verify that a round robin or a gauntlet is whole. So of pairings that are no round robin it takes only
+    those of the bot with the most, and leaves the rest for further runs.
+    """
+    uses = Counter(bot for pairing in pairings for bot in pairing[:2])
+    kind = Kind.TOURNAMENT
+    if len(pairings) < len(uses) * (len(uses) - 1) // 2:
+        kind, late = Kind.GAUNTLET, uses.most_common(1)[0][0]
+        pairings = [pairing for pairing in pairings if late in pairing[:2]]
     deals = Dealing.MIRRORED if first.mirrored else Dealing.INDEPENDENT
     settings = Settings(rules=first.rules, games=games, deals=deals)
     with store.writing():
-        terms = life_cycle.terms_for(first.kind, settings, first.conditions, name)
+        terms = life_cycle.terms_for(kind, settings, first.conditions, name)
         run = life_cycle.create(store, replace(terms, options=options), pairings)
         rounds.add(store, run.id, Purpose.FINAL, None)
     return run

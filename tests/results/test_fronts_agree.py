@@ -244,6 +244,7 @@ def test_an_appeal_plays_only_its_teams_pairings_and_counts_once_published(tmp_p
     term.steps["final"]()
     with term.ladder.context.store() as store:
         amendment = tournaments.get(store, stored_season.final_runs(store)[-1])
+    assert amendment.kind == "gauntlet"  # As a round robin, it would not verify.
     assert (amendment.pairing_count, term.agreed(), term.season()["amended"]) == (3, first, None)
     assert term.client.get(f"/tournaments/{amendment.id}").status_code == 404
     assert term.steps["publish"]() and not term.steps["publish"]()
