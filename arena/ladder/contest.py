@@ -3,6 +3,7 @@
 import json
 import platform
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
@@ -27,22 +28,24 @@ class Server:
     """Those whose starter kits it can build."""
 
 
-@cache
+_examine = cache(toolchains.examine)  # Each starts a program, and some take a second.
+
+
 def this_server() -> Server:
-    found = {name: toolchains.examine(name) for name in toolchains.TOOLS}
-    versions = {finding.tool.title: finding.version for finding in found.values() if finding.version}
-    languages = [
-        language
-        for language in kits.LANGUAGES
-        if not any(found[name].problem for name in toolchains.needed_by(kits.kit(language).tools))
-    ]
-    return Server({"Python": platform.python_version()} | versions, languages)
+    with ThreadPoolExecutor(len(toolchains.TOOLS)) as side_by_side:
+        found = list(side_by_side.map(_examine, toolchains.TOOLS))
+    versions = {finding.tool.title: finding.version for finding in found if finding.version}
+    return Server({"Python": platform.python_version()} | versions, list(filter(_can_build, kits.LANGUAGES)))
+
+
+def _can_build(language: str) -> bool:
+    return not any(_examine(name).problem for name in toolchains.needed_by(kits.kit(language).tools))
 
 
 def kit_archive(language: str) -> bytes:
     """A zip of the folder that `arena new mybot` would make."""
-    if language not in this_server().languages:
-        raise NotFoundError(f"The starter kits that this server can build: {', '.join(this_server().languages)}.")
+    if language not in kits.LANGUAGES or not _can_build(language):
+        raise NotFoundError("This server has no such starter kit. The Contest page lists those that it can build.")
     with temporary_folder() as folder:
         kits.create(kits.kit(language), Path(folder, "mybot"))
         return Path(shutil.make_archive(f"{folder}/kit", "zip", folder, "mybot")).read_bytes()

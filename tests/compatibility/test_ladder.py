@@ -23,7 +23,7 @@ def answers(server, token):
         found = {f"{method} {path}" for path in paths for method in paths[path]}
         for route in ROUTES:
             found |= keys_of(member.get(route).raise_for_status().json(), route)
-    assert {httpx.get(server.url + page, trust_env=False).status_code for page in PAGES} == {200}
+    assert {httpx.get(server.url + page, trust_env=False, timeout=60).status_code for page in PAGES} == {200}
     return found
 
 
