@@ -13,7 +13,7 @@ from arena.results.visibility import Viewer
 from arena.web import links
 from arena.web.folder import replacing_export
 from arena.web.links import Links
-from arena.web.pages import bot, leaderboard, replay, tournament
+from arena.web.pages import bot, front, leaderboard, replay, tournament
 from arena.web.pages.edition import Edition, choose_edition
 from arena.web.pages.reader import Site, open_site
 from arena.web.render import STATIC, render
@@ -50,7 +50,7 @@ def _write(folder: Path, site: Site, pages: Mapping[str, Callable[[], object]], 
 def _pages(site: Site, edition: Edition) -> dict[str, Callable[[], object]]:
     """How to make the page at each path."""
     pages: dict[str, Callable[[], object]] = {
-        links.HOME: partial(leaderboard.page, site),
+        links.HOME: partial(front.page, site),
         links.TOURNAMENTS: partial(tournament.index, site, only=edition.tournaments),
     }
     for pool in edition.pools:

@@ -33,6 +33,8 @@ def agreed(arena, site):
     """Each team's rank, version and games, once the standings, the page, the gradebook and the grades are the same."""
     rows = [row for row in arena.json("standings") if row["rank"]]
     shown = Html(site(f"/tournaments/{rows[0]['tournaments'][0]}")).tables["standings"]
+    if not (arena.home / "uploads").exists():  # A ladder's front page is compared in its own test.
+        assert Html(site("/")).tables["standings"] == shown
     assert sorted((line[0], line[1].partition("@")[0]) for line in shown if line[0].isdigit()) == sorted(
         (str(row["rank"]), row["bot"]) for row in rows
     )

@@ -7,7 +7,7 @@ from typing import Literal
 from flask import Blueprint, Response, request
 
 from arena.web import visit
-from arena.web.pages import bot, ladder, leaderboard, replay, tournament
+from arena.web.pages import bot, front, ladder, leaderboard, replay, tournament
 from arena.web.pages.reader import NoSuchPageError, Site
 from arena.web.pages.selection import Scope
 
@@ -20,7 +20,7 @@ def leaderboard_page(pool: int | None = None) -> Response:
     if visit.on_ladder():
         search = request.args.get("team", "")[:100]
         return visit.show(ladder.table_page(visit.context(), visit.visitor(), search, _page_number()))
-    return _show(lambda site: leaderboard.page(site, pool))
+    return _show(lambda site: front.page(site) if pool is None else leaderboard.page(site, pool))
 
 
 @routes.get("/tournaments")
