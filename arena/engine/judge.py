@@ -17,7 +17,7 @@ from arena.rules.moves import BIG_GIN, DISCARD, DISCARDING, DRAW, OFFER, PASS, T
 
 Weights = Mapping[str, Sequence[Sequence[Sequence[int]]]]
 
-TRUST, HALF_TRUST_AT = 0.6, 16
+TRUST, HALF_TRUST_AT = 0.8, 20
 """How far many samples move a worth from the player's rating to the critic's mean, and how many move it half as far."""
 CLOSE_CALL, CLOSE_KNOCK = 0.05, 0.2
 """In play, an option is searched only within this worth of the best. Search says more of whether to knock."""

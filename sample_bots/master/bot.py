@@ -6,9 +6,9 @@ Nothing is remembered between decisions, and its only randomness is the view's.
 from arena import engine
 from arena.sdk import Bot, Move, View, run
 
-ENGINE_VERSION = "1-013c05b5"
+ENGINE_VERSION = "1-3c33a6de"
 """A test keeps this the same as `engine.VERSION`, so that a new engine is a new version of this bot."""
-SAMPLES = 32
+SAMPLES = 128
 
 
 class MasterBot(Bot):
