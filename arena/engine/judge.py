@@ -21,7 +21,6 @@ TRUST, HALF_TRUST_AT = 0.8, 20
 """How far many samples move a worth from the player's rating to the critic's mean, and how many move it half as far."""
 CLOSE_CALL, CLOSE_KNOCK = 0.05, 0.2
 """In play, an option is searched only within this worth of the best. Search says more of whether to knock."""
-_USUAL_DEADWOOD = 10  # Of the hand that loses to gin.
 
 
 class Finding(NamedTuple):
@@ -135,7 +134,7 @@ class Judge:
         return options.stakes.chance(options.judge(best))
 
     def _first_impressions(self, hand: Hand, count: int) -> dict[int, float]:
-        """The worths of the first so many options, by the player alone, or by the rules where they settle it."""
+        """The worths of the first so many options, by the player alone, but for what the rules make certain."""
         options = self.options
         rated = [(options.rate(option), options.level) for option in range(count)]
         best_rating, level = max(rated[: options.sensible])
@@ -146,7 +145,7 @@ class Judge:
                 worths[option] = options.stakes.worth(None, None, 0)
             elif options.moves.deadwood[option] == 0 or hand.rules.first_knock_wins:
                 bonus = hand.rules.big_gin_bonus if action == BIG_GIN else hand.rules.gin_bonus
-                worths[option] = options.stakes.worth(0, 0, options.stakes.factor * (bonus + _USUAL_DEADWOOD))
+                worths[option] = max(worths[option], options.stakes.worth(0, 0, options.stakes.factor * bonus))
         return worths
 
     def _search(self, hand: Hand, impressions: dict[int, float], samples: int, seed: int) -> list[Finding]:
