@@ -28,6 +28,8 @@ from arena.results.corrections import AuditRow, Correction
 from arena.results.export.tables import flat_table
 from arena.results.history import ExportedGame, TournamentRow
 from arena.results.ratings.leaderboard import Rating, ratings_table
+from arena.results.replays import finding
+from arena.results.review.findings import Review
 from arena.results.standings import StandingsRow, standings
 from arena.rules import Rules
 from arena.runs import comparisons, matches, resuming
@@ -171,6 +173,24 @@ class Arena:
         """Win rates with their intervals, by default the official result. Several runs are combined by team."""
         table = standings(Context(self._home), tournament, alone=alone, luck=luck)
         return table.rows if table else []
+
+    def review(
+        self,
+        bot: PathText | None = None,
+        *,
+        tournament: Rounds = None,
+        games: int | None = None,
+        game: int | None = None,
+    ) -> Review:
+        """The habits and moves that cost a bot most in its latest games, or in one `game`: by default its loser."""
+        from arena.results.review import reviews  # Only this needs the engine.
+
+        context, text = Context(self._home), None if bot is None else _bot(bot)
+        if game is not None and tournament is None and games is None:
+            return reviews.review_seat(context, finding.load(context, game), text)
+        if game is not None or text is None:
+            raise InputError("Review either a bot, with any tournament and games, or one game: review(bot, game=ID).")
+        return reviews.review_bot(context, text, tournament, games)
 
     def bots(self, *, all: bool = False) -> list[BotRow]:
         """Each bot's newest version, or all versions. A new home has the house bots."""

@@ -54,6 +54,14 @@ class GameRead:
 
 
 @dataclass(frozen=True)
+class Reviewed:
+    """How far a review has got. However it ends, its last update has `games` at `planned`."""
+
+    games: int
+    planned: int
+
+
+@dataclass(frozen=True)
 class BuildPrinted:
     """More of what a submission's build is printing."""
 
@@ -74,7 +82,7 @@ class BotStalled:
     version: int
 
 
-Update = BotStalled | BuildPrinted | CheckEnded | Note | Progress | PlayBegan | PlayEnded | GameRead
+Update = BotStalled | BuildPrinted | CheckEnded | Note | Progress | PlayBegan | PlayEnded | GameRead | Reviewed
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,11 @@ class Home:
     def contest(self) -> Path:
         return self.root / "contest.toml"
 
+    @property
+    def reviews(self) -> Path:
+        """What the engine has said of games. It may be deleted."""
+        return self.root / "reviews"
+
     def log(self, tournament: int, version: int) -> Path:
         """A bot's log in a tournament. Names are the users' own, so paths hold ids."""
         return self.root / "logs" / str(tournament) / f"{version}.log"

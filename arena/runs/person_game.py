@@ -19,6 +19,8 @@ from arena.referee.records import GameRecord
 from arena.referee.referee import Referee, Series
 from arena.referee.table import ScheduledGame
 from arena.results.replays.steps import Replay, replay_game
+from arena.results.review.findings import GameReview
+from arena.results.review.reviews import review_game
 from arena.rules.presets import Rules
 from arena.runs.entrants import make_ready
 from arena.settings import Settings
@@ -36,6 +38,7 @@ class PersonGame:
     def __init__(self, context: Context, opponent: str, settings: Settings) -> None:
         ready = make_ready(context, opponent, settings)
         conditions = ready.built.needs.granted(ready.conditions)
+        self._home = context.home
         self.opponent = one_line(ready.label)
         self.rules: Rules = settings.value("rules")
         self.log = CappedLog(conditions.log_size)
@@ -73,6 +76,11 @@ class PersonGame:
         if not any(hand.moves for hand in replay.hands):
             raise ArenaError(f"{fault}\n`arena check` helps to mend it.")
         return replay, fault
+
+    def review(self) -> GameReview:
+        """Of the person's moves in the finished game."""
+        assert self.record is not None
+        return review_game(self._home, self.record, self.rules, [0], keep=False)
 
     def _invite(self, address: str, token: str) -> None:
         if not self._invitation.done():  # A person who has left is invited again, for a moment.

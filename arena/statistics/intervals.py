@@ -69,3 +69,10 @@ def combined(samples: Sequence[Sample], *, same_deals: bool = False) -> Sample:
     clusters = [one.cluster for one in samples] or [2]
     cluster = sum(clusters) if same_deals else max(clusters)
     return Sample(sum(one.games for one in samples), sum(one.points for one in samples), variance, cluster)
+
+
+def student_95(freedom: int) -> float:
+    """What takes the place of Z_95 when a spread is estimated from few figures. Past 4, Fisher's expansion."""
+    if freedom <= 4:
+        return (12.706, 4.303, 3.182, 2.776)[freedom - 1]
+    return Z_95 + 2.372 / freedom + 2.823 / freedom**2 + 2.556 / freedom**3

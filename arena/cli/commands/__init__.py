@@ -9,6 +9,7 @@ MODULES = {
     "setup": ("new", "doctor", "rules"),
     "bots": ("check", "submit", "bots", "retire", "logs"),
     "results": ("ratings", "standings", "stats", "tournaments"),
+    "review": ("review",),
     "games": ("replay", "export", "verify"),
     "web": ("web",),
     "course": ("roster", "similar", "report", "void", "disqualify", "audit"),

@@ -3,6 +3,7 @@
 import sys
 from contextlib import nullcontext
 from enum import StrEnum
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -38,14 +39,18 @@ def replay(
     export: Annotated[
         Path | None, typer.Option("--from", metavar="FILE", help="Read the game from this export, not from the home.")
     ] = None,
+    review: Annotated[
+        bool, typer.Option("--review/--no-review", help="Whether to mark mistakes and graph the win chance.")
+    ] = True,
     listen: ListenOption = None,
     tls_cert: CertificateOption = None,
     tls_key: KeyOption = None,
 ) -> None:
     """Tell a game move by move, or put one of its decisions to a bot."""
-    from arena.cli.output.narration import print_replay
+    from arena.cli.output.narration import print_judgement, print_replay
     from arena.results.replays import finding
     from arena.results.replays.exported import load_exported
+    from arena.results.review.reviews import review_game
     from arena.runs.attaching import endpoint_for
 
     if (ask is not None or attach) and (hand is None or move is None):
@@ -60,8 +65,9 @@ def replay(
     else:
         found = load_exported(export, game) if export else finding.load(context, game)
     seat = None if viewer is None else found.seat_of(viewer)
+    reviewed = partial(review_game, context.home, found.game.record, found.replay.rules)
     if hand is None or move is None:
-        print_replay(found, seat, hand)
+        print_replay(found, seat, hand, reviewed((0, 1) if seat is None else [seat]) if review else None)
         return
     from arena.runs.decisions import GameDecision  # Only this part needs grpc.
     from arena.runs.entrants import make_ready
@@ -74,6 +80,8 @@ def replay(
         answered = decision.ask(bot) if bot else decision.ask_attached(context, endpoint)
         say("\n".join(answered.lines))
         raise typer.Exit(0 if answered.legal else 1)
+    if review:
+        print_judgement(reviewed([found.mover(hand, move)]), hand, move)
 
 
 class ExportFormat(StrEnum):

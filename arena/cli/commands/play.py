@@ -161,7 +161,8 @@ def close(
 def play(context: Context, settings: Settings, bot: BotArgument) -> None:
     """Play a game against a bot yourself, with no clock. It is neither stored nor rated."""
     from arena.cli.output.cards import Painter, result_line, sheet_lines
-    from arena.cli.play.person import YOU, Person
+    from arena.cli.output.review import print_own_review
+    from arena.cli.play.person import YOU, Person, wants_review
     from arena.runs.person_game import PersonGame
     from arena.sdk.client import connect
 
@@ -181,6 +182,8 @@ def play(context: Context, settings: Settings, bot: BotArgument) -> None:
     if fault:
         say(f"\n{fault}")
     print("", *sheet_lines(replay, names), "", paint.bold(result_line(replay, names)), sep="\n")
+    if wants_review():
+        print_own_review(game.review(), names)
 
 
 def _prepare_input() -> None:

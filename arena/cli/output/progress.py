@@ -8,7 +8,7 @@ from threading import Event
 from time import monotonic
 
 from arena.cli.output.console import duration, note
-from arena.context import Context, GameRead, Note, PlayBegan, PlayEnded, Progress, Update
+from arena.context import Context, GameRead, Note, PlayBegan, PlayEnded, Progress, Reviewed, Update
 from arena.home import Home
 from arena.text import one_line, plural
 
@@ -42,6 +42,8 @@ class _Display:
             case GameRead():
                 self._read += 1
                 self._now_and_then(f"Read {self._read:,} games so far.")
+            case Reviewed(games, planned):
+                self._show_review(Progress(0, games, planned, None))
             case PlayBegan():
                 self._began, self._logged, self._seen = monotonic(), monotonic(), []
                 self._stop_on_signals()
@@ -55,6 +57,16 @@ class _Display:
             case PlayEnded():
                 self._playing.close()
                 self._sum_up()
+
+    def _show_review(self, now: Progress) -> None:
+        if now.games == now.planned:
+            self._playing.close()
+            self._bar = None
+        elif sys.stderr.isatty():
+            self._bar = self._bar or _Bar(self._playing)
+            self._bar.show(now)
+        else:
+            self._now_and_then(f"Reviewed {_in_words(now)}")
 
     def _now_and_then(self, line: str) -> None:
         if monotonic() - self._logged > _LOG_SECONDS:

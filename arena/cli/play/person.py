@@ -96,6 +96,13 @@ class Person:
         return rows
 
 
+def wants_review() -> bool:
+    try:
+        return _read_line("\nReview your game? (Y/n)> ").strip().lower() in ("", "y", "yes")
+    except EOFError:
+        return False
+
+
 def _question(view: View) -> str:
     if view.decision is Decision.DISCARD:
         return "Discard or knock> " if view.knocks else "Discard> "
