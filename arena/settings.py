@@ -50,6 +50,12 @@ class Dealing(StrEnum):
     INDEPENDENT = "independent"
 
 
+class LuckBy(StrEnum):
+    AUTO = "auto"
+    ENGINE = "engine"
+    FEATURES = "features"
+
+
 class Sandbox(StrEnum):
     AUTO = "auto"
     REQUIRE = "require"
@@ -237,12 +243,14 @@ class Settings:
     beta: float | None = _declare(Group.TEST, "RATE", "The chance of a false `equal`.", _chance, 0.05, "5%")
     max_games: int | None = _game_count(Group.TEST, "The most games to play.", 40_000)
     luck: bool | None = _declare(Group.TEST, None, "Subtract luck.", _switch, shown="while it saves time")
+    luck_by: LuckBy | None = _choice(Group.TEST, "How to work luck out. The engine suits slow bots.", LuckBy.AUTO)
     allow_equal: bool | None = _off_by_default(Group.TEST, "Exit 0 for `equal` too.")
 
     upload_size: int | None = _size(Group.QUOTAS, "The largest upload.", 50 * MIB, low=1024, high=_GIB)
     versions_a_day: int | None = _count(Group.QUOTAS, "A team's new versions in a day, queued ones too.", 30, low=1)
     builds_an_hour: int | None = _count(Group.QUOTAS, "A team's builds in an hour, failed ones too.", 20, low=1)
     challenges_a_day: int | None = _count(Group.QUOTAS, "A team's challenges in a day. 0 allows none.", 20, low=0)
+    reviews_a_day: int | None = _count(Group.QUOTAS, "A team's reviews in a day. 0 allows none.", 20, low=0)
     guesses_a_minute: int | None = _count(Group.QUOTAS, "Wrong codes from one address in a minute.", 10, low=1)
     ladder_games: int | None = _game_count(Group.QUOTAS, "Games for each pairing, after which a ladder idles.", 200)
     ladder_disk: int | None = _size(Group.QUOTAS, "Disk for games and logs. Old replays go first.", 20 * _GIB, low=MIB)

@@ -11,9 +11,10 @@ from arena.errors import InputError
 from arena.results.export.games import export_games
 from arena.results.official import official_result
 from arena.results.replays.steps import Forfeit, replay_game
+from arena.results.review.choosing import USUAL_GAMES, Played, choose
 from arena.results.scoreboard import Scoreboard, scoreboard_of
 from arena.results.standings import StandingsRow, described, title_of
-from arena.results.visibility import PRIVATE_REASON
+from arena.results.visibility import ORGANISER, PRIVATE_REASON
 from arena.store import audit, browse, games, rounds, season, students, tallies, teams, versions
 from arena.store.audit import AuditEntry
 from arena.store.browse import Result
@@ -52,6 +53,8 @@ class Feedback:
     """By game, the opponent."""
     logs: dict[str, Path]
     """By the name to give each."""
+    to_review: list[Played]
+    """Games of the version that played last."""
 
     @property
     def graded(self) -> Version | None:
@@ -128,7 +131,8 @@ class Results:
                 if (path := store.home.log(run.id, version.id)).is_file() and path.stat().st_size
             }
             row = self._rows.get(team.id)
-            yield Feedback(team, members, own, sent, row, each, self._faults(sides), self._losses(sides), logs)
+            to_review = choose(store, [side for side in sides if side.bot == sides[0].bot], USUAL_GAMES, ORGANISER)
+            yield Feedback(team, members, own, sent, row, each, self._faults(sides), self._losses(sides), logs, to_review)
 
     def _faults(self, sides: Sequence[PairingSide]) -> list[ShownFault]:
         store, found = self._store, []

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from arena.bots.runtime.game_log import whole_log
 from arena.context import Context
+from arena.course import habits
 from arena.course.benchmark import Benchmark, benchmark
 from arena.course.feedback import Feedback, Results, ShownFault
 from arena.course.grades import Grading, grade_table, write_grades
@@ -19,6 +20,7 @@ from arena.course.team_folders import GRADEBOOK, GRADES, folder_names, new_folde
 from arena.errors import InputError
 from arena.home import Home
 from arena.results.official import awaiting_publication
+from arena.results.review.findings import Review
 from arena.results.standings import WinRate
 from arena.results.visibility import Viewer
 from arena.store import students
@@ -64,8 +66,10 @@ def report(
     grades = grade_table(grading, scores, canvas_ids) if grading.platform else None
     names = folder_names([team.team for team in teams])
     with new_folder(folder) as staging:
+        reviews = habits.review_teams(context, teams)
         for team in teams:
-            _write_team(context.home, staging / names[team.team.id], team, results, mark, write_replays)
+            review = reviews.get(team.team.id)
+            _write_team(context.home, staging / names[team.team.id], team, results, mark, review, write_replays)
         _write_gradebook(staging / GRADEBOOK, teams, names, grading, mark)
         if grades:
             write_grades(staging / GRADES, grades)
@@ -85,12 +89,13 @@ def report(
 
 
 def _write_team(
-    home: Home, folder: Path, team: Feedback, results: Results, mark: Benchmark | None, write_replays: WriteReplays
+    home: Home, folder: Path, team: Feedback, results: Results, mark: Benchmark | None, review: Review | None, write_replays: WriteReplays
 ) -> None:
     folder.mkdir()
     own = frozenset(version.id for version in team.versions)
     viewer = Viewer(own=own, aliases={number: name for number, name in results.aliases.items() if number not in own})
-    pages = write_replays(home, folder / "replays", list(team.losses), viewer) if team.losses else {}
+    replayed = list(dict.fromkeys([*team.losses, *habits.example_games(review)]))
+    pages = write_replays(home, folder / "replays", replayed, viewer) if replayed else {}
     for name, path in team.logs.items():
         (folder / "logs").mkdir(exist_ok=True)
         (folder / "logs" / name).write_text(whole_log(path), encoding="utf-8")
@@ -103,6 +108,7 @@ def _write_team(
         "The bot to beat": _against_benchmark(team, mark) if mark else [],
         "Against each opponent": _record(team.row.opponents, results) if team.row else [],
         "Games forfeited": list(_faults(team, results)),
+        "Your bot's costliest habits": list(habits.lines(review, pages, folder)) if review else [],
         "Some of your losses, to open in a browser": [
             f"{pages[game].relative_to(folder)}  against {results.aliases.get(opponent.id, opponent.title)}"
             for game, opponent in team.losses.items()

@@ -28,12 +28,14 @@ from arena.ladder.challenges import ChallengeStatus as ChallengeStatus
 from arena.ladder.connection import client_for, is_local
 from arena.ladder.games import FetchedGame, GameLog, TeamGame
 from arena.ladder.members import Joined
+from arena.ladder.reviews import ReviewStatus, TeamReview
 from arena.ladder.season import Season
 from arena.ladder.team import TeamStatus, TeamVersion
 from arena.ladder.terms import format_size
 from arena.ladder.uploads import Upload, too_large
 from arena.results.replays.exported import viewed_export
 from arena.results.replays.finding import ViewedGame
+from arena.results.review.findings import Review
 from arena.store.uploads import UploadStatus
 from arena.text import one_line, plural
 
@@ -216,9 +218,23 @@ class Remote:
 
         return self._wait(look) if wait else made
 
-    def _wait(self, look: Callable[[], _T | None]) -> _T:
+    def review(self, game: int | None) -> Review:
+        """Of the team's active version, or of its play in one game."""
+        asked = self.call(TeamReview, "POST", "reviews", json={"game": game})
+        behind = f", behind {plural(asked.ahead, 'other')}" if asked.ahead else ""
+        self._context.note(f"Review {asked.id} is queued{behind}. It is made in time that the games leave free.")
+
+        def look() -> Review | None:
+            now = self.call(TeamReview, "GET", f"reviews/{asked.id}")
+            if now.status == ReviewStatus.FAILED:
+                raise ArenaError(one_line(now.problem or ""))
+            return now.review
+
+        return self._wait(look, f"{self.url}/team/reviews/{asked.id}")
+
+    def _wait(self, look: Callable[[], _T | None], shown_by: str = "`arena status`") -> _T:
         heard = began = monotonic()
-        goes_on = "It goes on without you: `arena status` shows how it ends."
+        goes_on = f"It goes on without you: {shown_by} shows how it ends."
         try:
             while True:
                 try:

@@ -97,7 +97,7 @@ def team_games(
         )
 
 
-def _own_game(store: Store, viewer: Viewer, number: int) -> tuple[StoredGame, Tournament, int]:
+def own_game(store: Store, viewer: Viewer, number: int) -> tuple[StoredGame, Tournament, int]:
     """With the id of the team's version. A game that may not be shown yet is not there: even its length could tell."""
     game = browse.game(store, number, hands=False) if number <= LARGEST_ID else None
     if game:
@@ -111,7 +111,7 @@ def _own_game(store: Store, viewer: Viewer, number: int) -> tuple[StoredGame, To
 def fetch_game(context: Context, member: Member, number: int) -> FetchedGame:
     with context.store() as store, store.reading():
         viewer = ladder_viewer(store, member.team)
-        game, tournament, _ = _own_game(store, viewer, number)
+        game, tournament, _ = own_game(store, viewer, number)
         if tournament.pruned:
             raise NotFoundError(f"The moves of game {number} were deleted to free the disk. Choose a newer game.")
         return FetchedGame(shown_game(store, viewer, game.id), public_limits(tournament.conditions))
@@ -143,5 +143,5 @@ def run_log(context: Context, member: Member, number: int) -> str:
 
 def _log_file(context: Context, member: Member, number: int) -> tuple[StoredGame, Path]:
     with context.store() as store:
-        game, tournament, version = _own_game(store, ladder_viewer(store, member.team), number)
+        game, tournament, version = own_game(store, ladder_viewer(store, member.team), number)
     return game, context.home.log(tournament.id, version)

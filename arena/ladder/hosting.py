@@ -15,7 +15,7 @@ from arena.bots.runtime import sandbox
 from arena.bots.runtime.temporary import temporary_folder
 from arena.context import Context
 from arena.errors import ArenaError, InputError
-from arena.ladder import disk, playing, table
+from arena.ladder import disk, playing, reviews, table
 from arena.ladder.builder import Builder
 from arena.ladder.scheduler import Scheduler
 from arena.ladder.terms import BUILD_SECONDS, LadderTerms, keep_terms
@@ -100,6 +100,7 @@ def hosting(context: Context, settings: Settings) -> Iterator[Ladder]:
             "builder": builder.run,
             "table's keeper": partial(table.keep, working),
             "disk's keeper": partial(disk.keep, working),
+            "reviewer": partial(reviews.keep, working),
         }
         threads = [
             Thread(target=_persist, args=(working, ladder, name, job), name=name, daemon=True)

@@ -33,6 +33,7 @@ class Quotas:
     ladder_games: int = SETTINGS["ladder_games"].default
     ladder_disk: int = SETTINGS["ladder_disk"].default
     team_disk: int | None = None
+    reviews_a_day: int = SETTINGS["reviews_a_day"].default
 
     @property
     def for_each_team(self) -> int:

@@ -17,6 +17,13 @@ from arena.rules.record import HandRecord
 from arena.statistics.luck import REACH
 
 
+def pair_luck(first_leg: bytes, second_leg: bytes, rules: Rules) -> float:
+    """That of the bot which has seat 0 in the first leg. Each leg is its packed hands."""
+    if first_leg == second_leg:
+        return 0.0  # The same game twice, from each seat: it cancels without being worked out.
+    return game_luck(first_leg, rules) - game_luck(second_leg, rules)
+
+
 def game_luck(packed_hands: bytes, rules: Rules, reach: float = REACH) -> float:
     """Seat 0's luck, in games won, and never further than `reach` from zero. Seat 1's is its negative."""
     luck = 0.0

@@ -1,10 +1,11 @@
 """Win rates from stored games, adjusted for the luck of the cards."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from arena.errors import InputError
 from arena.referee.records import GameRecord, unpack_hands
+from arena.results.thinkers import Thinkers
 from arena.rules.presets import Rules
 from arena.statistics import intervals
 from arena.statistics.intervals import Sample
@@ -24,6 +25,14 @@ def luck_of(legs: Sequence[GameRecord], rules: Rules) -> float:
     if legs[0].packed_hands == legs[1].packed_hands:
         return 0.0  # The same game twice, from each seat: it cancels without being worked out.
     return sum((1 - 2 * game.leg) * game_luck(unpack_hands(game.packed_hands), rules) for game in legs)
+
+
+def engine_luck_of(pairs: Sequence[Sequence[GameRecord]], rules: Rules, thinkers: Thinkers) -> Iterator[float]:
+    """As `luck_of`, for each of these pairs, by the engine's values. It explains far more, and costs far more."""
+    from arena.results.engine_luck import pair_luck  # Most comparisons never load the engine.
+
+    hands = [{game.leg: game.packed_hands for game in legs} for legs in pairs]
+    return thinkers.map(pair_luck, [(by_leg[0], by_leg[1], rules) for by_leg in hands])
 
 
 def without_luck(pairs: Sequence[tuple[float, float]], lone: Sequence[float] = ()) -> Sample:

@@ -5,14 +5,16 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from arena.bots.registry import Entrant
+from arena.bots.runtime.quota import machine_cores
 from arena.context import Context
 from arena.errors import InputError
 from arena.results.losses import Forfeits, forfeits_in
+from arena.results.thinkers import Thinkers
 from arena.rules.presets import Rules
 from arena.runs import life_cycle
 from arena.runs.entrants import check_opponents, enter, find_entrants
 from arena.runs.machines import Machines
-from arena.runs.verdict import Comparison, ComparisonSettings, Outcome, plan_pairings
+from arena.runs.verdict import Comparison, ComparisonSettings, Outcome, luck_method, plan_pairings
 from arena.settings import Settings
 from arena.store import tallies, tournaments
 from arena.store.database import Store
@@ -81,6 +83,7 @@ def compare(
     machines = Machines(context, settings)
     entered = enter(context, machines, find, as_entry=False)
     pairings = plan_pairings(entered.bots[0], entered.bots[1], entered.bots[2:])
+    test = replace(test, luck_by=luck_method(settings.value("luck_by"), entered.bots, seeded=settings.seed is not None))
     terms = replace(life_cycle.terms_for(Kind.COMPARE, settings, entered.conditions), pairs=pairs, options=asdict(test))
     with life_cycle.begin(context, terms, pairings) as (store, begun):
         return play_to_verdict(context, store, begun, machines, traced=traced)
@@ -89,8 +92,11 @@ def compare(
 def play_to_verdict(
     context: Context, store: Store, tournament: Tournament, machines: Machines, *, traced: bool = False
 ) -> ComparisonResult:
-    comparison = Comparison(tournament, traced=traced)
-    tournament = life_cycle.play(context, store, tournament, machines, comparison)
+    with Thinkers(machine_cores()) as thinkers:
+        comparison = Comparison(tournament, traced=traced, thinkers=thinkers)
+        tournament = life_cycle.play(context, store, tournament, machines, comparison)
+    if comparison.would_gain_by_engine():
+        context.note("These bots think for long enough that --luck-by engine would reach a verdict sooner.")
     test, outcome = comparison.settings, comparison.outcome()
     pairings = tournaments.pairings(store, tournament.id)
     totals = {(tally.pairing, tally.side): tally.mine for tally in tallies.of_tournament(store, tournament.id)}

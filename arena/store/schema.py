@@ -376,4 +376,17 @@ ALTER TABLE receipts ADD COLUMN token INTEGER REFERENCES tokens;
 
 -- Each class list that was read and not undone. changes is the JSON of what it did, as store/class_lists.py has it.
 CREATE TABLE class_lists (id INTEGER PRIMARY KEY, digest TEXT NOT NULL, absorbed TEXT NOT NULL, changes TEXT NOT NULL);
+
+-- The reviews that members have asked for. game is null for one of the version's latest games, and answer is JSON.
+CREATE TABLE reviews (
+    id INTEGER PRIMARY KEY,
+    team INTEGER NOT NULL REFERENCES teams,
+    version INTEGER NOT NULL REFERENCES versions,
+    game INTEGER,
+    asked_at TEXT NOT NULL,
+    answer TEXT,
+    problem TEXT
+);
+CREATE INDEX reviews_by_team ON reviews (team);
+CREATE INDEX reviews_waiting ON reviews (id) WHERE answer IS NULL AND problem IS NULL;
 """

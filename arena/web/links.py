@@ -17,6 +17,7 @@ JOIN = "join"
 MY_TEAM = "team"
 UPLOADS = "team/submissions"
 CHALLENGES = "team/challenges"
+REVIEWS = "team/reviews"
 MY_GAMES = "team/games"
 
 
@@ -46,6 +47,10 @@ def game(number: int) -> str:
     return f"games/{number}"
 
 
+def game_review(number: int) -> str:
+    return f"{game(number)}/review"
+
+
 def team(number: int) -> str:
     return f"teams/{number}"
 
@@ -60,6 +65,10 @@ def upload(number: int) -> str:
 
 def challenge(number: int) -> str:
     return f"{CHALLENGES}/{number}"
+
+
+def review(number: int) -> str:
+    return f"{REVIEWS}/{number}"
 
 
 def game_log(number: int) -> str:

@@ -50,6 +50,7 @@ _TEMPLATE_OF: dict[type, str] = {
     ladder.MyTeamPage: "ladder/team.html",
     ladder.UploadPage: "ladder/submission.html",
     ladder.ChallengePage: "ladder/challenge.html",
+    ladder.ReviewPage: "ladder/review.html",
     ladder.GamesPage: "ladder/games.html",
     ladder.LogPage: "ladder/log.html",
     ProblemPage: "problem.html",

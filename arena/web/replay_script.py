@@ -15,6 +15,7 @@ def script_data(page: ReplayPage) -> dict[str, Any]:
     return {
         "command": page.command,
         "printed": [{"seat": seat, **vars(line)} for seat, lines in page.printed.items() for line in lines],
+        "review": review_data(page),
         "names": page.names,
         "short": short_names(page.names),
         "forfeit": forfeit
@@ -25,6 +26,35 @@ def script_data(page: ReplayPage) -> dict[str, Any]:
             "asked": forfeit.on_turn,
         },
         "hands": [_hand(hand) | {"twin": page.twins.get(hand.number)} for hand in page.story.hands],
+    }
+
+
+def review_data(page: ReplayPage) -> dict[str, Any] | None:
+    """Hands are counted from 0 here, as the script counts them."""
+    if (review := page.review) is None:
+        return None
+    winner = page.story.winner or 0
+    luck, play = review.shares(winner)
+    marks = sorted((mark.hand, mark.move, seat, mark) for seat, own in review.seats.items() for mark in own.marks)
+    return {
+        "chances": review.chances_seen_by(None),
+        "winner": winner,
+        "luck": luck,
+        "play": play,
+        "seats": {
+            seat: {"loss": own.loss, "chances": review.chances_seen_by(seat)} for seat, own in review.seats.items()
+        },
+        "marks": [
+            {
+                "seat": seat,
+                "hand": hand - 1,
+                "step": move,
+                "best": mark.best,
+                "loss": mark.loss,
+                "habit": mark.kind.words,
+            }
+            for hand, move, seat, mark in marks
+        ],
     }
 
 

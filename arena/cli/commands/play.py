@@ -67,7 +67,9 @@ def match(
     print_match(play_match(context, first, second, settings, attach, endpoint), form)
 
 
-@command(PLAY, *PLAYING, "margin", "alpha", "beta", "max_games", "luck", "allow_equal", cls=several_against("old"))
+@command(
+    PLAY, *PLAYING, "margin", "alpha", "beta", "max_games", "luck", "luck_by", "allow_equal", cls=several_against("old")
+)
 def compare(
     context: Context,
     settings: Settings,

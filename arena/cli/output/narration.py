@@ -98,13 +98,12 @@ class ReplayPrinter:
             yield paint.bold(f"  {self._forfeit(self.replay.forfeit)}")
 
     def review_lines(self, review: GameReview, command: str) -> Iterator[str]:
-        seat = self.viewer or 0
         known = "with all cards known" if self.viewer is None else "by what it could see"
-        yield self.paint.bold(f"Win chance of {self.names[seat]}, {known}")
+        yield self.paint.bold(f"Win chance of {self.names[self.viewer or 0]}, {known}")
         yield from chance_lines(review.chances_seen_by(self.viewer), self.paint)
         if self.viewer is None:  # Luck is worked out from both hands.
             yield luck_line(review, self.replay.winner or 0, self.names)
-        for seat in review.seats if self.viewer is None else [seat]:
+        for seat in review.seats if self.viewer is None else [self.viewer]:
             marks, loss = self._marks(seat), points(review.seats[seat].loss)
             yield f"{self.names[seat]} gave away {loss} points, with {plural(len(marks), 'mistake')}."
             if marks:

@@ -38,8 +38,14 @@ _WORDS = {
     Kind.FEEDS_OPPONENT: ("Feeds the opponent", "Hold cards near those it took, and throw those near its discards."),
     Kind.BREAKS_MELDS: ("Breaks melds", "Discard from the cards that are in no meld."),
     Kind.KEEPS_HIGH_CARDS: ("Keeps high cards too long", "Throw high cards first, unless they are close to a meld."),
-    Kind.BREAKS_NEAR_MELDS: ("Breaks up cards that could meld", "Keep pairs and neighbours whose third card is unseen."),
-    Kind.OTHER_DISCARDS: ("Picks a worse discard", "Of like cards, throw the one least likely to meld for either side."),
+    Kind.BREAKS_NEAR_MELDS: (
+        "Breaks up cards that could meld",
+        "Keep pairs and neighbours whose third card is unseen.",
+    ),
+    Kind.OTHER_DISCARDS: (
+        "Picks a worse discard",
+        "Of like cards, throw the one least likely to meld for either side.",
+    ),
 }
 
 

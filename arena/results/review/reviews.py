@@ -70,6 +70,10 @@ def review_seat(context: Context, found: ViewedGame, bot: str | None) -> Review:
 
 
 def review_games(context: Context, bot: str, chosen: Sequence[Played], thinkers: Thinkers) -> Review:
+    return summed_up(bot, chosen, judge_games(context, chosen, thinkers))
+
+
+def judge_games(context: Context, chosen: Sequence[Played], thinkers: Thinkers) -> list[SeatReview]:
     questions = [cache.about_seat(game.record, game.rules, game.seat) for game in chosen]
     judged: list[SeatReview] = []
     try:
@@ -80,7 +84,7 @@ def review_games(context: Context, bot: str, chosen: Sequence[Played], thinkers:
                 raise StoppedError("Interrupted. The games reviewed so far will not be reviewed again.")
     finally:
         context.report(Reviewed(len(chosen), len(chosen)))
-    return summed_up(bot, chosen, judged)
+    return judged
 
 
 def review_game(

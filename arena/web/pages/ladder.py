@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from arena.context import Context
-from arena.ladder import challenges, games, members, public, table, team, uploads
+from arena.ladder import challenges, games, members, public, reviews, table, team, uploads
 from arena.ladder.contest import Server
 from arena.ladder.members import Member
 from arena.ladder.season import Season, current_season, season_in
@@ -110,6 +110,7 @@ class MyTeamPage:
     opponents: list[str]
     challenges: list[challenges.Challenge]
     tokens: list[members.TokenRow]
+    reviews: list[reviews.TeamReview]
 
 
 def my_team_page(context: Context, member: Member) -> MyTeamPage:
@@ -121,7 +122,13 @@ def my_team_page(context: Context, member: Member) -> MyTeamPage:
         opponents=[name for name in table.teams_in_order(context) if name != member.team_name],
         challenges=challenges.challenges(context, member),
         tokens=members.tokens(context, member.team),
+        reviews=reviews.latest(context, member),
     )
+
+
+@dataclass(frozen=True)
+class ReviewPage:
+    asked: reviews.TeamReview
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,25 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import lru_cache
+from threading import Lock
 
 from arena.bots.runtime.game_log import PrintedLine, of_game
+from arena.home import Home
+from arena.ladder.terms import terms_of
+from arena.referee.records import GameRecord
 from arena.results.replays.steps import Replay, mirrored_hands, replay_game
+from arena.results.review.cache import kept_review
+from arena.results.review.findings import GameReview
+from arena.results.review.reviews import review_game
+from arena.rules.presets import Rules
 from arena.store import browse, games
 from arena.store.tournaments import Tournament
 from arena.web.pages.names import ShownBot
 from arena.web.pages.reader import NoSuchPageError, Site
 
 GAME_IN_A_REPORT = "replays/games/{}.jsonl"
+_ONE_AT_A_TIME = Lock()
 
 
 class Place(StrEnum):
@@ -38,6 +48,10 @@ class ReplayPage:
     command: str | None
     """The start of an `arena replay` that finds this game for this reader, if there is one."""
     place: Place
+    record: GameRecord
+    review: GameReview | None
+    """At home, the script fetches one that is not yet made."""
+    may_ask_for_review: bool
 
 
 @dataclass(frozen=True)
@@ -80,9 +94,48 @@ def page(site: Site, number: int, place: Place = Place.HOME) -> ReplayPage | Wit
         if _is_the_readers(site, tournament, version, place)
     }
     command = _command(site, number, game.bots, place)
+    own_seats = [seat for seat, version in enumerate(game.bots) if site.viewer.owns(version)]
+    review = _review(site.store.home, record, tournament.rules, own_seats, place)
+    may_ask = place is Place.LADDER and own_seats and not review and terms_of(site.store).quotas.reviews_a_day
     return ReplayPage(
-        number, tournament, pairing, bots, names, story, shown_mirror, twins, out, printed, command, place
+        number,
+        tournament,
+        pairing,
+        bots,
+        names,
+        story,
+        shown_mirror,
+        twins,
+        out,
+        printed,
+        command,
+        place,
+        record,
+        review,
+        bool(may_ask),
     )
+
+
+def reviewed_page(site: Site, number: int) -> ReplayPage:
+    """For `arena web`, which has the engine judge a game when its page asks, and writes nothing to the home."""
+    shown = page(site, number)
+    if isinstance(shown, WithheldPage):
+        raise NoSuchPageError(f"Game {number} has no review until its cards are shown.")
+    with _ONE_AT_A_TIME:
+        return replace(shown, review=_remembered_review(site.store.home, shown.record, shown.tournament.rules))
+
+
+@lru_cache(maxsize=200)
+def _remembered_review(home: Home, record: GameRecord, rules: Rules) -> GameReview:
+    return review_game(home, record, rules, keep=False)
+
+
+def _review(home: Home, record: GameRecord, rules: Rules, own_seats: list[int], place: Place) -> GameReview | None:
+    """Only a report waits for the engine. A team is shown the mistakes of its own bot alone."""
+    if place is Place.REPORT:
+        return review_game(home, record, rules, own_seats)
+    review = kept_review(home, record, rules, own_seats)
+    return None if place is Place.HOME and review and len(review.seats) < 2 else review
 
 
 def _is_the_readers(site: Site, tournament: Tournament, version: int, place: Place) -> bool:

@@ -6,7 +6,7 @@ from typing import IO, Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from arena.errors import ArenaError
-from arena.ladder import challenges, games, members, public, season, table, team, uploads
+from arena.ladder import challenges, games, members, public, reviews, season, table, team, uploads
 from arena.ladder.members import Member
 from arena.results.ratings.leaderboard import Rating
 from arena.web.openapi import Api
@@ -30,6 +30,11 @@ class VersionChoice:
 @dataclass(frozen=True)
 class ChallengeRequest:
     team: str
+
+
+@dataclass(frozen=True)
+class ReviewRequest:
+    game: Number | None = None
 
 
 class Health(Struct, omit_defaults=True):
@@ -102,6 +107,18 @@ def own_challenges(member: Member) -> list[challenges.Challenge]:
 def own_challenge(member: Member, number: Number) -> challenges.Challenge:
     """One challenge that the team made."""
     return challenges.one_challenge(context(), member, number)
+
+
+@api.route("POST", "/reviews", 202)
+def ask_for_review(member: Member, body: ReviewRequest) -> reviews.TeamReview:
+    """Queue a review of the team's active version, or with `game` of its play in that game."""
+    return reviews.ask(context(), member, body.game)
+
+
+@api.route("GET", "/reviews/{number}")
+def own_review(member: Member, number: Number) -> reviews.TeamReview:
+    """One review that the team asked for."""
+    return reviews.one_review(context(), member, number)
 
 
 @api.route("GET", "/games")

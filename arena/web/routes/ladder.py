@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from arena.ladder import challenges, contest, members, public, team, uploads
+from arena.ladder import challenges, contest, members, public, reviews, team, uploads
 from arena.ladder.refusals import NotMemberError, RefusedError
 from arena.ladder.season import current_season
 from arena.web import links
@@ -94,6 +94,17 @@ def challenge() -> AnyResponse:
 @routes.get("/team/challenges/<int:number>")
 def own_challenge(number: int) -> Response:
     return show(pages.challenge_page(context(), member(), number))
+
+
+@routes.post("/team/reviews")
+def ask_for_review() -> AnyResponse:
+    asked = reviews.ask(context(), member(), request.form.get("game", None, int))
+    return go_to(links.review(asked.id))
+
+
+@routes.get("/team/reviews/<int:number>")
+def own_review(number: int) -> Response:
+    return show(pages.ReviewPage(reviews.one_review(context(), member(), number)))
 
 
 @routes.get("/team/games")

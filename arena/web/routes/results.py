@@ -10,6 +10,7 @@ from arena.web import visit
 from arena.web.pages import bot, front, ladder, leaderboard, replay, tournament
 from arena.web.pages.reader import NoSuchPageError, Site
 from arena.web.pages.selection import Scope
+from arena.web.replay_script import review_data
 
 routes = Blueprint("results", __name__)
 
@@ -53,6 +54,14 @@ def bot_page(slug: str, kind: Literal["rated", "unrated", "tournaments"] | None 
 def game_page(number: int) -> Response:
     place = replay.Place.LADDER if visit.on_ladder() else replay.Place.HOME
     return _show(lambda site: replay.page(site, number, place))
+
+
+@routes.get("/games/<int:number>/review")
+def game_review(number: int) -> Response:
+    if visit.on_ladder():  # There, no request may put the engine to work.
+        raise NoSuchPageError("On a ladder, a member asks for a review on the page of the game, or on My team.")
+    with visit.opened_site() as site:
+        return visit.as_json(review_data(replay.reviewed_page(site, number)))
 
 
 def _show(make_page: Callable[[Site], object]) -> Response:

@@ -100,6 +100,9 @@
       const plain = !frame.end ? "The deal" : frame.showdown ? "The showdown" : "The forfeit";
       const words = frame.move ? Frames.sayMove(story, frame.move, at.viewer) : [plain];
       const link = make("a", "", make("span", "place", frame.move ? step : ""), make("span", "", ...words));
+      const mistake = Review.markAt(story.review, { ...at, step });
+      if (mistake) link.lastChild.append(make("small", "", ...Review.sayMark(mistake)));
+      if (frame.move && frame.move.seat === (at.viewer ?? frame.move.seat)) link.append(make("span", "place", frame.move.holding.deadwood));
       link.href = address({ ...at, step });
       link.tabIndex = -1; // The arrow keys and the slider reach every move.
       return make("li", "", link);
@@ -140,6 +143,10 @@
     const step = frame.move ? `move ${at.step}${of(hand.moves.length)}` : frame.end ? ending : "the deal";
     $("place").textContent = `Hand ${at.hand + 1}${of(frames.length)} · ${step}`;
     $("caption").replaceChildren(...Frames.say(story, hand, frame, at.viewer));
+    const mistake = Review.markAt(story.review, at);
+    if (mistake) $("caption").append(" ", ...Review.sayMark(mistake));
+    Review.draw($("review"), story, at, address, (place) => pausing(() => go(place))());
+    $("to-mistake").hidden = !Review.covers(story.review, at.viewer);
 
     const toList = at.viewer === null ? `${at.hand}` : address(at);
     if (listed !== toList) listMoves();
@@ -186,6 +193,27 @@
   const forward = () => (at.step < lastStep() ? go({ step: at.step + 1 }) : toHand(at.hand + 1));
   const back = () => (at.step ? go({ step: at.step - 1 }) : at.hand && go({ hand: at.hand - 1, step: lastStep(at.hand - 1) }));
 
+  /** After the last comes the end of the game, so that nothing says beforehand whether there is another. */
+  const toMistake = () => {
+    if (!Review.covers(story.review, at.viewer)) return;
+    const from = atTheEnd() ? { ...at, hand: 0, step: 0 } : at;
+    const { hand, step } = Review.nextMark(story.review, from) ?? { hand: frames.length - 1, step: lastStep(frames.length - 1) };
+    go({ hand, step });
+  };
+
+  const fetchReview = async (notice) => {
+    try {
+      const response = await fetch(notice.dataset.address);
+      story.review = await response.json();
+    } catch {
+      notice.textContent = "The review could not be fetched. Load the page again to retry.";
+      return;
+    }
+    notice.remove();
+    listed = "";
+    draw();
+  };
+
   const setPlaying = (playing) => {
     clearTimeout(playTimer);
     const tick = () => {
@@ -212,6 +240,7 @@
     End: pausing(() => go({ step: lastStep() })),
     p: pausing(() => toHand(at.hand - 1)),
     n: pausing(() => toHand(at.hand + 1)),
+    x: pausing(toMistake),
     " ": playOrPause,
     v: () => go({ viewer: at.viewer === null ? 0 : at.viewer === 0 ? 1 : null }),
     m: () => story.hands[at.hand].twin && $("mirror")?.click(),
@@ -228,7 +257,7 @@
     event.preventDefault();
     action();
   });
-  const BUTTONS = { "to-deal": "Home", back: "ArrowLeft", play: " ", forward: "ArrowRight", "to-showdown": "End" };
+  const BUTTONS = { "to-deal": "Home", back: "ArrowLeft", play: " ", forward: "ArrowRight", "to-showdown": "End", "to-mistake": "x" };
   for (const [id, key] of Object.entries(BUTTONS)) $(id).addEventListener("click", KEYS[key]);
   for (const button of viewButtons) {
     button.addEventListener("click", () => go({ viewer: button.dataset.seat ? Number(button.dataset.seat) : null }));
@@ -253,8 +282,9 @@
     $("main").focus();
   });
   addEventListener("hashchange", pausing(followAddress));
-  for (const list of [$("sheet"), $("moves")]) {
-    list.addEventListener("click", ({ target }) => target.closest("a") && $("felt").scrollIntoView({ block: "nearest" }));
+  for (const list of [$("sheet"), $("moves"), $("review")]) {
+    list.addEventListener("click", ({ target }) => target.closest("a, svg") && $("felt").scrollIntoView({ block: "nearest" }));
   }
   followAddress();
+  if ($("reviewing")) fetchReview($("reviewing"));
 }
