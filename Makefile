@@ -79,6 +79,7 @@ studies: setup $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.studies
 	$(BIN)/python -m benchmarks.similar
 	$(BIN)/python -m benchmarks.engine
+	$(BIN)/python -m benchmarks.review
 
 train: setup $(VENV)/.has-train
 	$(BIN)/python -m trainer $(BOT) --minutes $(MINUTES)

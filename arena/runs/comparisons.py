@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from arena.bots.registry import Entrant
-from arena.bots.runtime.quota import machine_cores
 from arena.context import Context
 from arena.errors import InputError
 from arena.results.losses import Forfeits, forfeits_in
@@ -92,7 +91,7 @@ def compare(
 def play_to_verdict(
     context: Context, store: Store, tournament: Tournament, machines: Machines, *, traced: bool = False
 ) -> ComparisonResult:
-    with Thinkers(machine_cores()) as thinkers:
+    with Thinkers(machines.cores) as thinkers:
         comparison = Comparison(tournament, traced=traced, thinkers=thinkers)
         tournament = life_cycle.play(context, store, tournament, machines, comparison)
     if comparison.would_gain_by_engine():

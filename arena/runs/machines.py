@@ -52,6 +52,8 @@ class Machines:
     def __init__(self, context: Context, settings: Settings, endpoint: Endpoint | None = None) -> None:
         self.scheduler = settings.scheduler
         self.endpoint = endpoint
+        self.cores = settings.jobs or default_jobs()
+        """How many of this machine's the run may use."""
         self.sandbox_waived = settings.sandbox == Sandbox.OFF
         self._context = context
         self._settings = settings

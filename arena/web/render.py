@@ -93,6 +93,7 @@ _TEMPLATES.filters |= {
     "signed": _signed,
     "percent": lambda share, digits=1: f"{share:.{digits}%}",
     "plural": plural,
+    "points": points,
     "size": format_size,
     "when": show_time,
 }

@@ -12,8 +12,9 @@ import pytest
 
 from arena.context import Context
 from arena.home import Home
-from arena.ladder import challenges, members, playing, uploads
+from arena.ladder import challenges, members, playing, reviews, uploads
 from arena.ladder.final import publish
+from arena.ladder.refusals import NotFoundError
 from arena.referee.records import pack_hands
 from arena.runs.scheduling.pairings import round_robin
 from arena.store import season as stored_season
@@ -73,6 +74,7 @@ TABLE = {
         ("/games/{unfinished_game}", anyone(403)),
         ("/games/{final_game}", anyone(404)),
     ],
+    "GET /games/<int:number>/review": [("/games/{game}/review", anyone(404))],
     "GET /teams/<int:number>": [("/teams/{team}", anyone())],
     "GET /queue": [("/queue", anyone())],
     "GET /contest": [("/contest", anyone())],
@@ -89,6 +91,8 @@ TABLE = {
         ("/team/challenges/{challenge}", owner_only()),
         ("/team/challenges/{final}", NO_MEMBER),
     ],
+    "POST /team/reviews": [("/team/reviews", members_only(303))],
+    "GET /team/reviews/<int:number>": [("/team/reviews/1", owner_only())],
     "GET /team/games": [("/team/games?result=forfeited", members_only(), FAULT), ("/team/games", members_only())],
     "GET /team/games/<int:number>/log": [
         ("/team/games/{game}/log", members_only(), BOT_LOG),
@@ -111,6 +115,8 @@ TABLE = {
         ("/api/v1/challenges/{challenge}", owner_only()),
         ("/api/v1/challenges/{final}", NO_MEMBER),
     ],
+    "POST /api/v1/reviews": [("/api/v1/reviews", members_only(202))],
+    "GET /api/v1/reviews/<int:number>": [("/api/v1/reviews/1", owner_only())],
     "GET /api/v1/games": [
         ("/api/v1/games", members_only(), FAULT),
         ("/api/v1/games?tournament={final}", members_only()),
@@ -185,6 +191,7 @@ def contest(tmp_path_factory):
         home.log(one.id, bot.id).write_text("".join(f"\x1e0.0.{leg} 1 1 aaaa\x1e{BOT_LOG}\n" for leg in (0, 1)))
         if name in ("round", "challenge"):
             ladder.play(context, one.id)
+    reviews.ask(context, owner)
     homes = [home, Home(shutil.copytree(home.root, folder / "second"))]
     for one, winner in zip(homes, ("owner", "other"), strict=True):
         hidden = pack_hands(hand._replace(deck=bytes(Random(winner).sample(hand.deck, 52))) for hand in _played().hands)
@@ -244,6 +251,13 @@ def test_who_gets_what(contest, route, tmp_path):
             if method == "GET" and answer.mimetype != "application/zip":
                 twin = ask(contest.apps[1], method, address, contest.tokens[who]).text
                 assert without_form_tokens(text) == without_form_tokens(twin), (who, address)
+
+
+@pytest.mark.parametrize("game", ["unfinished_game", "final_game", "challenge_game"])
+def test_a_game_that_a_team_may_not_fetch_is_not_reviewed_for_it(contest, game):
+    other = members.member_with(contest.ladder.context, contest.tokens["other"])
+    with pytest.raises(NotFoundError):
+        reviews.ask(contest.ladder.context, other, contest.ids[game])
 
 
 def without_form_tokens(text):

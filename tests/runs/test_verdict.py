@@ -1,5 +1,6 @@
 from dataclasses import asdict
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -7,6 +8,7 @@ from arena.referee.conditions import Conditions
 from arena.rules import PRESETS
 from arena.runs import verdict as module
 from arena.runs.verdict import Comparison, ComparisonSettings
+from arena.settings import LuckBy
 from arena.store.tournaments import Terms
 from tests.results.contests import dictated
 
@@ -65,3 +67,33 @@ def test_by_default_luck_is_worked_out_only_while_it_pays(monkeypatch, asked, te
     rule(dictated(0, "WW LL WL " * 100))
     assert len(calls) == worked_out
     assert (rule.outcome().adjusted is not None) == (worked_out == 300)
+
+
+@pytest.mark.parametrize(("think_ms", "by_engine"), [(2, 0), (50, 22)])
+def test_without_a_seed_the_engine_takes_over_once_the_stored_games_show_slow_bots(monkeypatch, think_ms, by_engine):
+    asked = []
+
+    def engine_luck_of(pairs, rules, thinkers):
+        asked.extend(legs[0].pair for legs in pairs)
+        return iter([0.1 * (module.points_of(legs) - 1) for legs in pairs])
+
+    monkeypatch.setattr(module, "engine_luck_of", engine_luck_of)
+    games = [game._replace(think_ms=(think_ms, think_ms)) for game in dictated(0, "WW LL WL " * 10)]
+    outcomes = set()
+    for batches in ([games], [[game] for game in Random(1).sample(games, len(games))]):
+        asked.clear()
+        rule = comparison(luck_by="auto")
+        for batch in batches:
+            rule(batch)
+        assert asked == list(range(30 - by_engine, 30))
+        outcomes.add(rule.outcome())
+    assert len(outcomes) == 1
+
+
+def test_with_a_seed_no_clock_chooses_how_luck_is_worked_out():
+    def method(asked, name, seeded):
+        return module.luck_method(LuckBy(asked), [SimpleNamespace(name=name)], seeded=seeded)
+
+    assert [method("auto", "mybot", seeded) for seeded in (True, False)] == ["features", "auto"]
+    assert method("auto", "expert", True) == method("engine", "mybot", True) == "engine"
+    assert method("features", "expert", False) == "features"
