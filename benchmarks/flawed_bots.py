@@ -115,5 +115,3 @@ def styled(number: int) -> type[Bot]:
             return min(view.discards, key=cost)
 
     return Styled
-
-

@@ -81,9 +81,10 @@ def house(share: float) -> None:
         pairs, began = against_patient(house_bot(name), games, "house"), process_time()
         review = review_of(pairs)
         figures[name] = round(review.loss_per_game, 4)
+        marked = share_of(len(review.mistakes), review.decisions)
         print(
             f"{name}: gives away {points(review.loss_per_game)} ({points(review.interval_low)} to"
-            f" {points(review.interval_high)}) in {games} games; marked {share_of(len(review.mistakes), review.decisions)};"
+            f" {points(review.interval_high)}) in {games} games; marked {marked};"
             f" {(process_time() - began) / games:.2f} s a game",
             flush=True,
         )
@@ -108,7 +109,10 @@ def ranking(share: float) -> None:
         many, few = against_patient(bot, 400 * share, "truth"), against_patient(bot, 20, f"reviewed {number}")
         true_rate = fmean(points_of(pair) - luck_of(pair, RULES) for pair in many) / 2
         rows.append((true_rate, -review_of(few).loss_per_game, fmean(map(points_of, few)) / 2))
-        print(f"  bot {number}: wins {true_rate:.1%}, gives away {points(-rows[-1][1])}, won {rows[-1][2]:.0%}", flush=True)
+        print(
+            f"  bot {number}: wins {true_rate:.1%}, gives away {points(-rows[-1][1])}, won {rows[-1][2]:.0%}",
+            flush=True,
+        )
     rng = Random(1)
     for column, name in ((1, "review's loss"), (2, "the same games' results")):
         again = sorted(rank_correlation(rng.choices(rows, k=len(rows)), column) for _ in range(1000))
@@ -124,7 +128,8 @@ def luck(share: float) -> None:
         began = process_time()
         pairs = play_pairs(house_bot(first), house_bot(second), round(count * share), "engine's luck")
         playing = (process_time() - began) / len(pairs) / 2
-        print(f"{first} v {second}: won {fmean(map(points_of, pairs)) / 2:.1%} of {len(pairs)} pairs, {playing:.3f} s a game")
+        won = fmean(map(points_of, pairs)) / 2
+        print(f"{first} v {second}: won {won:.1%} of {len(pairs)} pairs, {playing:.3f} s a game")
         for name, luck_in in (
             ("features", lambda pair: luck_of(pair, RULES)),
             ("engine", lambda pair: pair_luck(pair[0].packed_hands, pair[1].packed_hands, RULES)),
@@ -138,14 +143,19 @@ def report_luck(name: str, results: list[tuple[float, float]], playing: float, c
     rng, lucks = Random(1), [luck for _, luck in results]
     again = sorted(saving(rng.choices(results, k=len(results))) for _ in range(200))
     mean = f"{100 * fmean(lucks):+.2f} ± {100 * sqrt(variance(lucks) / len(lucks)):.2f}"
-    print(f"  {name}: saves {saving(results):.2f}x ({again[5]:.2f} to {again[194]:.2f}), mean luck {mean}, {cost:.4f} s a game")
+    saved = f"{saving(results):.2f}x ({again[5]:.2f} to {again[194]:.2f})"
+    print(f"  {name}: saves {saved}, mean luck {mean}, {cost:.4f} s a game")
     for edge in (0, 0.05):
         games = fmean(2 * test.count for test in comparisons(results, edge, Plan(luck_reach=REACH), 100))
-        print(f"    at a true {0.5 + edge:.0%}: {games:,.0f} games to a verdict, {games * (playing + cost):.0f} s of CPU")
+        print(
+            f"    at a true {0.5 + edge:.0%}: {games:,.0f} games to a verdict, {games * (playing + cost):.0f} s of CPU"
+        )
     wide = Plan(margin=0.05, luck_reach=REACH)
     level, ahead = (list(comparisons(results, edge, wide, 1000)) for edge in (0, 0.05))
     false_alarms, misses = sum(t.verdict != "equal" for t in level), sum(t.verdict == "equal" for t in ahead)
-    print(f"    margin 5: better or worse at 50%, {share_of(false_alarms, 1000)}; equal at 55%, {share_of(misses, 1000)}")
+    print(
+        f"    margin 5: better or worse at 50%, {share_of(false_alarms, 1000)}; equal at 55%, {share_of(misses, 1000)}"
+    )
 
 
 PARTS = {part.__name__: part for part in (planted, house, ranking, luck)}

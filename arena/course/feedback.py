@@ -132,7 +132,9 @@ class Results:
             }
             row = self._rows.get(team.id)
             to_review = choose(store, [side for side in sides if side.bot == sides[0].bot], USUAL_GAMES, ORGANISER)
-            yield Feedback(team, members, own, sent, row, each, self._faults(sides), self._losses(sides), logs, to_review)
+            yield Feedback(
+                team, members, own, sent, row, each, self._faults(sides), self._losses(sides), logs, to_review
+            )
 
     def _faults(self, sides: Sequence[PairingSide]) -> list[ShownFault]:
         store, found = self._store, []

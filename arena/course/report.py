@@ -89,7 +89,13 @@ def report(
 
 
 def _write_team(
-    home: Home, folder: Path, team: Feedback, results: Results, mark: Benchmark | None, review: Review | None, write_replays: WriteReplays
+    home: Home,
+    folder: Path,
+    team: Feedback,
+    results: Results,
+    mark: Benchmark | None,
+    review: Review | None,
+    write_replays: WriteReplays,
 ) -> None:
     folder.mkdir()
     own = frozenset(version.id for version in team.versions)

@@ -16,6 +16,9 @@ from arena.rules.presets import Rules
 from arena.rules.record import HandRecord
 from arena.statistics.luck import REACH
 
+_DEAL_WEIGHT, _DRAW_WEIGHT = 1.25, 0.75
+"""By least squares, on games used for nothing else. Bots seldom make of a draw all that the engine would."""
+
 
 def pair_luck(first_leg: bytes, second_leg: bytes, rules: Rules) -> float:
     """That of the bot which has seat 0 in the first leg. Each leg is its packed hands."""
@@ -42,7 +45,7 @@ def luck_of_deal(game: Game, played: HandRecord) -> float:
     deck = played.deck
     swapped = deck[10:20] + deck[:10] + deck[20:]
     real, other = (engine.value_of_hand(game, Hand(game.rules, cards, played.dealer), 0) for cards in (deck, swapped))
-    return (real - other) / 2
+    return _DEAL_WEIGHT * (real - other) / 2
 
 
 def luck_of_draws(game: Game, hand: Hand, so_far: float, reach: float) -> dict[int, float]:
@@ -51,7 +54,7 @@ def luck_of_draws(game: Game, hand: Hand, so_far: float, reach: float) -> dict[i
     stock = sorted(hand.stock)
     values = engine.values_of_draws(game, hand, stock)
     mean, sign = fmean(values), 1 - 2 * drawer
-    gains = [sign * (value - mean) for value in values]
+    gains = [_DRAW_WEIGHT * sign * (value - mean) for value in values]
     # Shrink the whole term if any card could carry the sum out of reach. Clipping the result would bias it.
     shrunk = min(1.0, (reach - so_far) / (max(gains) + 1e-9), (reach + so_far) / (1e-9 - min(gains)))
     return {card: shrunk * gain for card, gain in zip(stock, gains, strict=True)}

@@ -23,7 +23,7 @@ _FEW = 4  # Fewer calls than this are over before a process could start.
 class Thinkers:
     """Up to `count` processes, started when first needed. They end with the `with` block, or with this process.
 
-    With `idle`, all the work is done in them, and only in time that nothing else on the machine wants.
+    With `idle`, all the work is done in them, at the lowest priority.
     """
 
     def __init__(self, count: int, *, idle: bool = False) -> None:
@@ -82,9 +82,6 @@ class Thinkers:
             process.kill()
         elif self._idle:
             os.setpriority(os.PRIO_PROCESS, process.pid, 19)
-            if sys.platform == "linux":
-                with suppress(OSError):
-                    os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
         return process
 
 

@@ -11,6 +11,7 @@ from arena import __version__
 from arena.ladder.members import Member
 from arena.ladder.terms import format_size
 from arena.results import visibility
+from arena.results.review.findings import points
 from arena.rules.explain import explain
 from arena.text import plural, whole_percent
 from arena.times import show_time

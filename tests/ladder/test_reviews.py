@@ -29,6 +29,7 @@ def work(ladder):
         reviews.work_through(ladder.context, store)
 
 
+@pytest.mark.slow  # On a busy machine.
 def test_a_review_is_made_outside_the_server_within_a_quota_and_shown_to_its_team_alone(tmp_path, monkeypatch):
     monkeypatch.setattr(engine, "evaluate", None)
     monkeypatch.setattr(engine, "value_of_hand", None)

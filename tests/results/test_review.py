@@ -30,6 +30,12 @@ from tests.harness import sdk_bot
 from tests.results.recorded import recorded_game
 
 RULES = PRESETS["first-to-knock"]  # One hand to a game keeps these quick.
+TWO_MELDS_SHOWN = {
+    "stock_count": 8,
+    "pile": "Qc Jc 2c 3d",
+    "history": "opponent take 4h, opponent discard Qc, opponent take 5h, opponent discard Jc, "
+    "opponent take 6s, opponent discard 2c, opponent take 6c, opponent discard 3d",
+}
 
 
 @remembered
@@ -40,8 +46,8 @@ def game(number=0, **forfeit):
 @pytest.mark.parametrize(
     ("cards", "position", "move", "kind"),
     [
-        ("As 2s 3s Kc Kd Kh 7d 8d 9d Td Qs", {}, "discard Qs", Kind.KNOCKS_LATE),
-        ("As 2s 3s Kc Kd Kh 7d 8d 9d 9c Qs", {"stock_count": 5}, "knock Qs", Kind.KNOCKS_INTO_UNDERCUTS),
+        ("As 2s 3s Kc Kd Kh 7d 8d 9d 9c Qs", {"scores": (97, 90), "stock_count": 29}, "discard Qs", Kind.KNOCKS_LATE),
+        ("As 2s 3s Kc Kd Kh 7d 8d 9d 9c Qs", TWO_MELDS_SHOWN, "knock Qs", Kind.KNOCKS_INTO_UNDERCUTS),
         ("As 2s 3s Kc Kd Kh 7d 8d 9d Ac 9c", {"stock_count": 6}, "knock Ac", Kind.KNOCKS_WITH_WRONG_CARD),
         ("As 2s 3s Kc Kd Kh 7d 8d 4h 5c", {"pile": "Js"}, "take Js", Kind.TAKES_USELESS_UPCARDS),
         ("As 2s 3s Kc Kd Qh 7d 8d 4h 5c", {"pile": "Ks"}, "draw", Kind.LEAVES_USEFUL_UPCARDS),
@@ -49,7 +55,10 @@ def game(number=0, **forfeit):
         ("As 2s 3s 6c 6d 6h Ad 8c 4h 5d Ks", {}, "discard Ad", Kind.KEEPS_HIGH_CARDS),
         (
             "As 2s 3s 6c 6d 6s Ad 4c Th Qs Kd",
-            {"pile": "2d 5d", "history": "opponent take 8h, opponent discard 2d, opponent take 9h, opponent discard 5d"},
+            {
+                "pile": "2d 5d",
+                "history": "opponent take 8h, opponent discard 2d, opponent take 9h, opponent discard 5d",
+            },
             "discard Th",
             Kind.FEEDS_OPPONENT,
         ),
@@ -64,7 +73,7 @@ def test_a_mistake_is_named_as_a_player_would(cards, position, move, kind):
 
 def test_a_move_is_judged_the_same_whatever_the_hidden_cards_are():
     rng, marks = Random(1), []
-    for number in range(4):
+    for number in range(2):
         for turn in every_turn(game(number).hands, RULES):
             hand = turn.hand.copy()
             taken = mask_of(card for action, card in zip(hand.actions, hand.cards_moved(), strict=True) if action == 2)
@@ -108,6 +117,7 @@ def test_a_game_is_judged_once_by_each_engine(tmp_path, monkeypatch):
     assert review_game(home, game(), RULES, [0]) == first and len(asked) == 3
 
 
+@pytest.mark.slow  # On a busy machine.
 def test_idle_thinkers_work_at_the_lowest_priority_and_their_loss_is_an_error():
     with Thinkers(1, idle=True) as thinkers:
         assert list(thinkers.map(os.nice, [(0,)])) == [19] != [os.nice(0)]

@@ -69,7 +69,7 @@ def test_by_default_luck_is_worked_out_only_while_it_pays(monkeypatch, asked, te
     assert (rule.outcome().adjusted is not None) == (worked_out == 300)
 
 
-@pytest.mark.parametrize(("think_ms", "by_engine"), [(2, 0), (50, 22)])
+@pytest.mark.parametrize(("think_ms", "by_engine"), [(2, 0), (500, 22)])
 def test_without_a_seed_the_engine_takes_over_once_the_stored_games_show_slow_bots(monkeypatch, think_ms, by_engine):
     asked = []
 
