@@ -18,7 +18,7 @@ def refuse_knock(view: View, good: Move) -> Move | None:
 
 
 def knock_high_and_late(view: View, good: Move) -> Move | None:
-    risky = view.knocks and view.knocks[0].deadwood >= 6 and view.stock_count <= 14
+    risky = view.knocks and view.knocks[0].deadwood >= 5 and view.stock_count <= 18
     return view.knocks[0] if risky and good.action is Action.DISCARD else None
 
 
@@ -28,10 +28,13 @@ def take_stranger(view: View, good: Move) -> Move | None:
     return view.legal[0] if _is_alone(view.upcard, view) else None
 
 
-def complete_their_meld(view: View, good: Move) -> Move | None:
-    if good.action is not Action.DISCARD or makes_meld(good.card, view.opponent_cards):
+def throw_beside_their_take(view: View, good: Move) -> Move | None:
+    def matches(card: Card | None) -> bool:
+        return any(partners(card, (taken,)) for taken in view.opponent_cards)
+
+    if good.action is not Action.DISCARD or matches(good.card):
         return None
-    return next((move for move in _loose_discards(view) if makes_meld(move.card, view.opponent_cards)), None)
+    return next((move for move in _loose_discards(view) if matches(move.card)), None)
 
 
 def break_meld(view: View, good: Move) -> Move | None:
@@ -60,7 +63,7 @@ BLUNDERS: dict[Kind, tuple[Blunder, float]] = {
     Kind.KNOCKS_LATE: (refuse_knock, 0.5),
     Kind.KNOCKS_INTO_UNDERCUTS: (knock_high_and_late, 1),
     Kind.TAKES_USELESS_UPCARDS: (take_stranger, 0.5),
-    Kind.FEEDS_OPPONENT: (complete_their_meld, 1),
+    Kind.FEEDS_OPPONENT: (throw_beside_their_take, 1),
     Kind.BREAKS_MELDS: (break_meld, 0.1),
     Kind.KEEPS_HIGH_CARDS: (keep_high_card, 0.7),
 }

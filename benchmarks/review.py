@@ -76,7 +76,7 @@ def planted(share: float) -> None:
 
 
 def house(share: float) -> None:
-    figures, games = {}, 2 * round(30 * share)
+    figures, games = {}, 2 * round(20 * share)
     for name in ("simple", "patient", "expert", "master"):
         pairs, began = against_patient(house_bot(name), games, "house"), process_time()
         review = review_of(pairs)
@@ -106,7 +106,7 @@ def ranking(share: float) -> None:
     rows = []
     for number in range(20):
         bot = flawed_bots.styled(number)
-        many, few = against_patient(bot, 400 * share, "truth"), against_patient(bot, 20, f"reviewed {number}")
+        many, few = against_patient(bot, 300 * share, "truth"), against_patient(bot, 20, f"reviewed {number}")
         true_rate = fmean(points_of(pair) - luck_of(pair, RULES) for pair in many) / 2
         rows.append((true_rate, -review_of(few).loss_per_game, fmean(map(points_of, few)) / 2))
         print(
@@ -124,7 +124,7 @@ def saving(results: Sequence[tuple[float, float]]) -> float:
 
 
 def luck(share: float) -> None:
-    for first, second, count in (("expert", "patient", 200), ("master", "expert", 150)):
+    for first, second, count in (("expert", "patient", 150), ("master", "expert", 150)):
         began = process_time()
         pairs = play_pairs(house_bot(first), house_bot(second), round(count * share), "engine's luck")
         playing = (process_time() - began) / len(pairs) / 2

@@ -160,7 +160,15 @@ def close(
 
 
 @command(PLAY, "rules", "seed", *LIMITS)
-def play(context: Context, settings: Settings, bot: BotArgument) -> None:
+def play(
+    context: Context,
+    settings: Settings,
+    bot: BotArgument,
+    review: Annotated[
+        bool | None,
+        typer.Option("--review/--no-review", help="Review your moves at the end. Default: ask, in a terminal."),
+    ] = None,
+) -> None:
     """Play a game against a bot yourself, with no clock. It is neither stored nor rated."""
     from arena.cli.output.cards import Painter, result_line, sheet_lines
     from arena.cli.output.review import print_own_review
@@ -184,7 +192,7 @@ def play(context: Context, settings: Settings, bot: BotArgument) -> None:
     if fault:
         say(f"\n{fault}")
     print("", *sheet_lines(replay, names), "", paint.bold(result_line(replay, names)), sep="\n")
-    if wants_review():
+    if review or (review is None and wants_review()):
         print_own_review(game.review(), names)
 
 

@@ -97,6 +97,9 @@ class Person:
 
 
 def wants_review() -> bool:
+    """A program that pipes its moves in is not asked."""
+    if not sys.stdin.isatty():
+        return False
     try:
         return _read_line("\nReview your game? (Y/n)> ").strip().lower() in ("", "y", "yes")
     except EOFError:

@@ -12,7 +12,7 @@ from arena.rules.solver import least_deadwood
 from arena.sdk import Action, Decision, Move, View
 
 _WORLDS = 24
-_UNDERCUT_RISK = 0.25
+_UNDERCUT_RISK = 0.2
 """A knock that is undercut in this share of the opponent's likely hands is a knock into an undercut."""
 _PLAINLY_FEEDS, _FEEDS = 0.4, 0.15
 """How much more likely the opponent is to meld the card played than the better one."""

@@ -19,7 +19,7 @@ from arena.sdk.position import view_of
 
 _GLANCE, _STUDY = 4, 48
 """Samples for every move, and for one that does not then seem the best."""
-_NETWORK_ERROR = 0.06
+_NETWORK_ERROR = 0.04
 """What the engine may be wrong by however many samples it takes, as a share of what a typical hand is worth."""
 _STANDARD_ERRORS = 2
 _LEAST_MARKED = 0.001  # In a game that is all but over, no move matters.
