@@ -3,6 +3,7 @@ import signal
 import subprocess
 
 import psutil
+import pytest
 
 from tests.harness import sdk_bot
 
@@ -44,3 +45,12 @@ def test_a_bot_that_fails_forfeits_and_shows_why(arena):
 def test_a_bot_that_cannot_start_is_an_error(arena):
     error = arena("play", arena.bot("broken", "import no_such_module"), code=1).stderr
     assert "broken could not start" in error and "no_such_module" in error
+
+
+@pytest.mark.slow
+def test_a_person_can_have_their_own_moves_reviewed(arena):
+    flailing = "\n".join(["p", "d", *DECK] * 50)
+    out = arena("play", "simple", "--rules", "first-to-knock", "--seed", "a", "--review", input=flailing).stdout
+    review = out.partition("Winner: simple")[2]
+    assert "luck gave you" in review and "You gave away" in review and "Better: " in review
+    assert not arena.home.joinpath("reviews").exists()
