@@ -101,18 +101,21 @@ def rank_correlation(rows: Sequence[Sequence[float]], column: int) -> float:
     return correlation(ranks([row[0] for row in rows]), ranks([row[column] for row in rows]))
 
 
+def measure_style(number: int, share: float) -> tuple[float, float, float]:
+    """Its true win rate, from other games and with their luck out. Then, in 20 games, less its loss, and its result."""
+    bot = flawed_bots.styled(number)
+    many, few = against_patient(bot, 300 * share, "truth"), against_patient(bot, 20, f"reviewed {number}")
+    true_rate = fmean(points_of(pair) - luck_of(pair, RULES) for pair in many) / 2
+    loss, won = review_of(few).loss_per_game, fmean(map(points_of, few)) / 2
+    print(f"  bot {number}: wins {true_rate:.1%}, gives away {points(loss)}, won {won:.0%}", flush=True)
+    return true_rate, -loss, won
+
+
 def ranking(share: float) -> None:
-    """A bot's true win rate is taken from other games than those reviewed, with their luck out."""
-    rows = []
-    for number in range(20):
-        bot = flawed_bots.styled(number)
-        many, few = against_patient(bot, 300 * share, "truth"), against_patient(bot, 20, f"reviewed {number}")
-        true_rate = fmean(points_of(pair) - luck_of(pair, RULES) for pair in many) / 2
-        rows.append((true_rate, -review_of(few).loss_per_game, fmean(map(points_of, few)) / 2))
-        print(
-            f"  bot {number}: wins {true_rate:.1%}, gives away {points(-rows[-1][1])}, won {rows[-1][2]:.0%}",
-            flush=True,
-        )
+    report_ranking([measure_style(number, share) for number in range(20)])
+
+
+def report_ranking(rows: Sequence[Sequence[float]]) -> None:
     rng = Random(1)
     for column, name in ((1, "review's loss"), (2, "the same games' results")):
         again = sorted(rank_correlation(rng.choices(rows, k=len(rows)), column) for _ in range(1000))
@@ -124,19 +127,23 @@ def saving(results: Sequence[tuple[float, float]]) -> float:
 
 
 def luck(share: float) -> None:
-    for first, second, count in (("expert", "patient", 150), ("master", "expert", 150)):
+    luck_between("expert", "patient", round(150 * share))
+    luck_between("master", "expert", round(80 * share))
+
+
+def luck_between(first: str, second: str, count: int) -> None:
+    began = process_time()
+    pairs = play_pairs(house_bot(first), house_bot(second), count, "engine's luck")
+    playing = (process_time() - began) / len(pairs) / 2
+    won = fmean(map(points_of, pairs)) / 2
+    print(f"{first} v {second}: won {won:.1%} of {len(pairs)} pairs, {playing:.3f} s a game")
+    for name, luck_in in (
+        ("features", lambda pair: luck_of(pair, RULES)),
+        ("engine", lambda pair: pair_luck(pair[0].packed_hands, pair[1].packed_hands, RULES)),
+    ):
         began = process_time()
-        pairs = play_pairs(house_bot(first), house_bot(second), round(count * share), "engine's luck")
-        playing = (process_time() - began) / len(pairs) / 2
-        won = fmean(map(points_of, pairs)) / 2
-        print(f"{first} v {second}: won {won:.1%} of {len(pairs)} pairs, {playing:.3f} s a game")
-        for name, luck_in in (
-            ("features", lambda pair: luck_of(pair, RULES)),
-            ("engine", lambda pair: pair_luck(pair[0].packed_hands, pair[1].packed_hands, RULES)),
-        ):
-            began = process_time()
-            results = [(points_of(pair) / 2 - 0.5, luck_in(pair) / 2) for pair in pairs]
-            report_luck(name, results, playing, (process_time() - began) / len(pairs) / 2)
+        results = [(points_of(pair) / 2 - 0.5, luck_in(pair) / 2) for pair in pairs]
+        report_luck(name, results, playing, (process_time() - began) / len(pairs) / 2)
 
 
 def report_luck(name: str, results: list[tuple[float, float]], playing: float, cost: float) -> None:

@@ -30,7 +30,9 @@ def test_the_page_leads_to_each_mistake_and_a_seats_view_owes_nothing_to_what_it
         for mark in review["marks"][:3]:
             page.keyboard.press("x")
             expect(page.locator("#place")).to_contain_text(f"move {mark['step']} of")
-            expect(page.locator("#caption")).to_contain_text(f"Lost {100 * mark['loss']:.1f} points. Better:")
+            expect(page.locator("#caption")).to_contain_text(
+                f"Lost {100 * mark['loss']:.1f} points of win chance. Better:"
+            )
 
         def seen(served, step):
             page.goto("about:blank")
@@ -45,4 +47,5 @@ def test_the_page_leads_to_each_mistake_and_a_seats_view_owes_nothing_to_what_it
 
         page.set_viewport_size({"width": 320, "height": 568})
         felt, button = (page.locator(part).bounding_box() for part in ("#felt", "#to-mistake"))
+        assert button["y"] == pytest.approx(page.locator("#back").bounding_box()["y"], abs=4)
         assert button["y"] + button["height"] - felt["y"] <= 568 and button["x"] + button["width"] <= 320

@@ -87,7 +87,10 @@ def chance_lines(chances: Sequence[Sequence[float]], paint: Painter) -> Iterator
 
 def luck_line(review: GameReview, seat: int, names: Names) -> str:
     luck, play = (f"{round(100 * share):+}" for share in review.shares(seat))
-    return f"From an even start, luck gave {names[seat]} {luck} points of win chance, and play {play}."
+    return (
+        f"From an even start, luck gave {names[seat]} {luck} points of win chance.\n"
+        f"The other {play} came from play, good and bad guesses included."
+    )
 
 
 def _command(mistake: Mistake, origin: str) -> str:

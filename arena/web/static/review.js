@@ -35,7 +35,7 @@ const Review = (() => {
     const words = { take: "take the upcard", knock: "knock, discarding", big_gin: "declare Big Gin" }[action] ?? action;
     return ["Better: ", words, ...(card ? [" ", Cards.named(card)] : []), "."];
   };
-  const sayMark = (mark) => [element("b", { className: "mistake" }, `Lost ${points(mark.loss)} points.`), " ", ...sayBetter(mark)];
+  const sayMark = (mark) => [element("b", { className: "mistake" }, `Lost ${points(mark.loss)} points of win chance.`), " ", ...sayBetter(mark)];
 
   const stepsKnown = (review, at) => {
     const chances = at.viewer === null ? review.chances : review.seats[at.viewer].chances;
@@ -94,7 +94,7 @@ const Review = (() => {
     const basis = at.viewer === null ? "with all cards known" : "by what it has seen";
     chance.replaceChildren(Frames.isolated(story.short[at.viewer ?? 0]), " has a ", element("b", {}, `${Math.round(100 * now)}%`), ` chance, ${basis}.`);
     drawGraph(svg, steps, marks, at, go);
-    const shares = [` ${signed(review.luck)} points, and play ${signed(review.play)}.`];
+    const shares = [` ${signed(review.luck)} points. The other ${signed(review.play)} came from play, good and bad guesses included.`];
     luck.replaceChildren(...(at.viewer === null ? ["From an even start, luck gave ", Frames.isolated(story.short[review.winner]), ...shares] : []));
     const seats = at.viewer === null ? [1 - review.winner, review.winner].filter((seat) => review.seats[seat]) : [at.viewer];
     costliest.replaceChildren(...seats.flatMap((seat) => listCostliest(story, seat, marks, at, address)));
