@@ -20,6 +20,7 @@ PARTS = {
     "ladder": ladder.ladder,
     "troubled": ladder.troubled,
     "large": large_ladder.large,
+    "larger": large_ladder.larger_still,
     "history": large_ladder.history,
 }
 

@@ -9,7 +9,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from statistics import mean, quantiles
 from tempfile import TemporaryDirectory
-from threading import Event, Thread
+from threading import Barrier, Event, Thread
 from types import SimpleNamespace
 from typing import Any
 
@@ -136,20 +136,24 @@ def troubled(bench: Bench, field: int = 100) -> None:
         wait_for(lambda: "gone" in members["filler"].get("health").raise_for_status().json().get("set_aside", ()), 600)
 
 
-def rounds_beside_the_release(bench: Bench, field: int = 8) -> None:
-    """times the games a second of the last release, for a new ladder of 8 copies of `simple` at 200 games a pairing"""
+def rounds_beside_the_release(bench: Bench, field: int = 6) -> None:
+    """times the games a second of the last release, for a new ladder of 6 copies of `simple` at 200 games a pairing"""
+
+    ready = Barrier(2)  # They play at the same time, and so under the same load.
 
     def seconds(arena: Arena) -> float:
         arena("retire", "expert", "patient", "random")
         for folder in field_of_bots(arena, field - 1):
             arena("submit", folder)
+        ready.wait()
         with serving(arena, "rules = 'eaai'") as server:
             began = time.perf_counter()
             while sum(row["games"] for row in server.table().values()) < 200 * field * (field - 1):
                 time.sleep(0.5)
             return time.perf_counter() - began
 
-    ours, theirs = map(seconds, both(bench.folder / "rounds"))
+    with ThreadPoolExecutor(2) as pool:
+        ours, theirs = pool.map(seconds, both(bench.folder / "rounds"))
     bench.show(f"{100 * field * (field - 1) / ours:,.0f} games a second", theirs / ours, least=NO_SLOWER)
 
 

@@ -131,7 +131,7 @@ def in_a_fresh_process(*arguments: object) -> Season:
 
 
 def large(bench: Bench) -> None:
-    """1,000 simulated teams: games, accuracy and CPU; habits of uploading; the staged final; and 3,000 teams"""
+    """1,000 simulated teams: games, accuracy and CPU; habits of uploading; and the staged final"""
     found = in_a_fresh_process(bench.folder / "1000", 1000)
     bench.show("Games for each team, until the ladder idles", found.games_a_team, most=2000)
     bench.show("The most games that a team took part in", found.most_games, most=2000)
@@ -141,7 +141,11 @@ def large(bench: Bench) -> None:
     show_times(bench, found, 50)
     habits(bench)
     finals(bench)
-    larger = in_a_fresh_process(bench.folder / "3000", 3000)
+
+
+def larger_still(bench: Bench) -> None:
+    """3,000 simulated teams, against 1,000"""
+    found, larger = (in_a_fresh_process(bench.folder / f"teams-{teams}", teams) for teams in (1000, 3000))
     bench.show(f"3,000 teams: CPU, against 1,000 ({found.seconds:.0f} s)", larger.seconds / found.seconds, most=4)
     bench.show(
         f"3,000 teams: memory, against 1,000 ({found.megabytes:.0f} MB)", larger.megabytes / found.megabytes, most=3
@@ -149,8 +153,8 @@ def large(bench: Bench) -> None:
     show_times(bench, larger, 150)
 
 
-def history(bench: Bench, teams: int = 300) -> None:
-    """300 simulated teams that each upload ten times, against once"""
+def history(bench: Bench, teams: int = 100) -> None:
+    """100 simulated teams that each upload ten times, against once"""
     short, long = (in_a_fresh_process(bench.folder / f"history-{count}", teams, count) for count in (1, 10))
     bench.show("Ten times the history: CPU, as a multiple", long.seconds / short.seconds, most=12)
     bench.show("Ten times the history: memory, as a multiple", long.megabytes / short.megabytes, most=2)

@@ -1,8 +1,8 @@
 """Keeps the machine playing rounds and challenges.
 
 The machine is cut into lanes, each of which plays one tournament at a time. A team has a second only if nobody else
-wants it. Slow work, which is often asleep, has half as many lanes again to itself. It may borrow idle ones, and is then
-stopped when quick work comes, and taken up later.
+wants it, or to get a new version listed. Slow work, which is often asleep, has half as many lanes again to itself. It
+may borrow idle ones, and is then stopped when quick work comes, and taken up later.
 When an opponent keeps a round waiting, the round goes on without it, and what is left is played in that team's time.
 """
 
@@ -213,13 +213,15 @@ class Scheduler:
         return _Work(stored, min(teams), True, playing_in_it)
 
     def _next(self, bots: Field, unfinished: list[_Work], new_rounds: bool, *, slow: bool) -> _Work | RoundPlan | None:
-        """The next slow work, or quick work. If only a team that has a lane wants more quick work, it gets another."""
+        """The next slow work, or quick work. A team that has a lane gets another to be listed, or if it is idle."""
         found = self._next_but_for({lane.work.team for lane in self._lanes}, bots, unfinished, new_rounds, slow)
-        if found or slow or not self._lanes:
+        can_wait = found is None or (isinstance(found, RoundPlan) and found.bot.listed)
+        if slow or not self._lanes or not can_wait:
             return found
-        return self._next_but_for(
-            {lane.work.team for lane in self._lanes if lane.slow}, bots, unfinished, new_rounds, slow
-        )
+        slow_teams = {lane.work.team for lane in self._lanes if lane.slow}
+        more = self._next_but_for(slow_teams, bots, unfinished, new_rounds, slow)
+        is_for_a_newcomer = isinstance(more, RoundPlan) and not more.bot.listed
+        return more if found is None or is_for_a_newcomer else found
 
     def _next_but_for(
         self, busy: set[int], bots: Field, unfinished: list[_Work], new_rounds: bool, slow: bool
