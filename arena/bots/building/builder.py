@@ -57,7 +57,7 @@ def build_command(folder: Path, manifest: Manifest) -> str | None:
     return " && ".join(f"(\n{step}\n)" for step in steps) or None
 
 
-def run_build(build: Build, stop: Event | None, on_run: Callable[[BuildRun], None]) -> str:
+def run_build(build: Build, stop: Event | None = None, on_run: Callable[[BuildRun], None] = lambda run: None) -> str:
     """Returns what it printed. Raises BuildError, NoSpaceError, or StoppedError soon after `stop` is set."""
     # Two versions built at once would overwrite each other's objects.
     with FileLock(build.cache.with_suffix(".lock")).take(stop=stop):
