@@ -37,7 +37,7 @@ _NOT_A_STUDENT = re.compile(r"pointspossible|studenttest|teststudent|(grand)?tot
 # A gradebook's column of marks, whose title may well end in "team".
 _CANVAS_ITEM = re.compile(r"\(\d+\)$")
 _MOODLE_ITEM = re.compile(r"\((Real|Percentage|Letter|Feedback)\)$|^(Assignment|Quiz):")
-_NO_GROUP = ("", "nogroup", "nogroups", "none", "na", "unassigned", "notinagroup")
+_NO_GROUP = ("nogroup", "nogroups", "none", "na", "unassigned", "notinagroup")
 
 
 @dataclass(frozen=True)
@@ -219,7 +219,7 @@ def _students(cells: list[str], headings: list[str], columns: dict[int, str], gr
     def first(*kinds: str) -> str:
         return next((cells[at] for at in _of(columns, *kinds) if cells[at]), "")
 
-    group = "; ".join(re.sub(r"^(\d+)\.00?$", r"\1", cells[at]) for at in groups if letters(cells[at]) not in _NO_GROUP)
+    group = "; ".join(re.sub(r"^(\d+)\.00?$", r"\1", cells[at]) for at in groups if _is_group(cells[at]))
     if _of(columns, "numbered", "members") and not _of(columns, "name", "first", "last"):  # A row for each team.
         members = first("members")
         names = re.split(";" if ";" in members else r",|&|\band\b", members)
@@ -269,3 +269,10 @@ def _each_once(path: Path, found: _Rows) -> list[ListedStudent]:
         if before != line and not student.ids and not student.group:
             raise InputError(f"{where} both say {student.name}. Delete one, or tell them apart in a column headed ID.")
     return [student for _, student in seen.values()]
+
+
+def _is_group(cell: str) -> bool:
+    """A team may be named in symbols alone, but a dash or a question mark stands for none."""
+    if word := letters(cell):
+        return word not in _NO_GROUP
+    return any(unicodedata.category(character) == "So" for character in cell)

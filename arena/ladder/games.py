@@ -99,7 +99,7 @@ def team_games(
 
 def own_game(store: Store, viewer: Viewer, number: int) -> tuple[StoredGame, Tournament, int]:
     """With the id of the team's version. A game that may not be shown yet is not there: even its length could tell."""
-    game = browse.game(store, number, hands=False) if number <= LARGEST_ID else None
+    game = browse.game(store, number, hands=False) if 0 < number <= LARGEST_ID else None
     if game:
         tournament = tournaments.get(store, game.tournament)
         for version in game.bots:

@@ -65,6 +65,10 @@ class Viewer:
         """Deals are keyed by the bots' names, so the secret would also let a guessed name be confirmed."""
         return secret(tournament) if self.sees_results(tournament) and not self.anonymous else None
 
+    def renames(self, bots: tuple[int, int]) -> bool:
+        """Whether it knows either by another name. The game's export would give that away, since deals go by names."""
+        return any(bot in self.aliases for bot in bots)
+
     def owns(self, version: int) -> bool:
         return self.own is None or version in self.own
 

@@ -5,9 +5,10 @@ A request that is too large goes to the application with its size and without it
 """
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -17,9 +18,10 @@ Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
-Allowance = Callable[[str, Mapping[str, str]], int]
-"""How many bytes a request may send, given its path and its headers."""
+Allowance = Callable[[str, Mapping[str, str]], tuple[int, int | None]]
+"""How many bytes a request may send, given its path and its headers, and the team whose upload it is, if it is one."""
 
+_UPLOADS_AT_ONCE = 3  # For a team. Others wait unread, so that one team cannot fill the disk.
 _CHUNK = 256 * 1024
 _LINGER_SECONDS, _SILENCE_SECONDS = 5, 1
 
@@ -30,6 +32,9 @@ class BodyGate:
 
     app: Callable[..., Awaitable[None]]
     allowance: Allowance
+    _turns: defaultdict[int, asyncio.Semaphore] = field(
+        default_factory=lambda: defaultdict(lambda: asyncio.Semaphore(_UPLOADS_AT_ONCE))
+    )
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
@@ -37,7 +42,11 @@ class BodyGate:
         if not size and "transfer-encoding" not in headers:
             await self.app(scope, receive, send)
             return
-        allowed = await asyncio.to_thread(self.allowance, scope["path"], headers)
+        allowed, team = await asyncio.to_thread(self.allowance, scope["path"], headers)
+        async with nullcontext() if team is None else self._turns[team]:
+            await self._pass_on(scope, receive, send, size, allowed)
+
+    async def _pass_on(self, scope: Message, receive: Receive, send: Send, size: int, allowed: int) -> None:
         with SpooledTemporaryFile(_CHUNK) as body:
             if size <= allowed:
                 try:

@@ -10,6 +10,8 @@ from arena.context import Context
 from arena.home import Home
 from arena.ladder.games import shown_game
 from arena.results.visibility import Viewer
+from arena.store import games as stored_games
+from arena.store import versions
 from arena.web import links
 from arena.web.folder import replacing_export
 from arena.web.links import Links
@@ -20,7 +22,10 @@ from arena.web.render import STATIC, render
 
 
 def export(home: Home, folder: Path, *, replays: int, anonymize: bool = False) -> Edition:
-    with open_site(Context(home), Viewer(anonymous=anonymize)) as site, replacing_export(folder) as draft:
+    """An export is for the public, so a sent bot's faults are given by their kind and not in its own words."""
+    with Context(home).store() as store:
+        own = frozenset(version.id for version in versions.by_id(store).values() if not version.sent)
+    with open_site(Context(home), Viewer(own=own, anonymous=anonymize)) as site, replacing_export(folder) as draft:
         edition = choose_edition(site, replays)
         _write(draft, site, _pages(site, edition), edition)
     return edition
@@ -32,6 +37,8 @@ def write_replays(home: Home, folder: Path, games: Sequence[int], viewer: Viewer
         pages = {links.game(number): partial(replay.page, site, number, replay.Place.REPORT) for number in games}
         _write(folder, site, pages)
         for number in games:  # For the command that each page offers.
+            if viewer.renames(stored_games.get(site.store, number).bots):
+                continue
             line = json.dumps(vars(shown_game(site.store, viewer, number)))
             (folder / f"{links.game(number)}.jsonl").write_text(f"{line}\n")
     return {number: folder / links.file_of(links.game(number)) for number in games}

@@ -65,16 +65,16 @@ def guard_ladder(app: Flask, ladder: Ladder, https: bool) -> None:
     _limit_guesses(app, ladder.terms.quotas.guesses_a_minute)
 
 
-def body_allowance(ladder: Ladder | None, path: str, headers: Mapping[str, str]) -> int:
-    """How many bytes of a request's body the server should take in. Header names are in lower case."""
+def body_allowance(ladder: Ladder | None, path: str, headers: Mapping[str, str]) -> tuple[int, int | None]:
+    """How many bytes of a request's body to take in, and for an upload its team. Header names are in lower case."""
     if ladder is None:
-        return SMALL_BODY
+        return SMALL_BODY, None
     largest = _largest_body(ladder, path)
     token = visit.token_in(path, headers.get("authorization"), headers.get("cookie"))
     with suppress(ArenaError):  # The application meets it again, and explains it.
-        if largest > SMALL_BODY and members.member_with(ladder.context, token):
-            return largest
-    return min(largest, SMALL_BODY)
+        if largest > SMALL_BODY and (member := members.member_with(ladder.context, token)):
+            return largest, member.team
+    return min(largest, SMALL_BODY), None
 
 
 def _largest_body(ladder: Ladder, path: str) -> int:

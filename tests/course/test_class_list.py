@@ -2,6 +2,7 @@
 
 import pytest
 
+from arena.api import Arena as Library
 from arena.course import class_list
 from arena.errors import InputError
 from tests.uploads import write, zipped
@@ -129,3 +130,9 @@ def test_a_pattern_picks_the_teams_out_of_the_groups(read, content):
     assert read(content, "team *") == [("Al", ["1"], "Team 1"), ("Bo", ["2"], "")]
     with pytest.raises(InputError, match=r"No group .* It has Lab A; Team 1"):
         read(content, "Squad *")
+
+
+def test_a_team_may_be_named_in_symbols_but_a_dash_is_no_team(tmp_path):
+    path = write(tmp_path / "class.csv", "Name,Team\nAnn Ash,♠♥\nBo Birch,♠♥\nCy Cole,-\nDi Dunn,-\n")
+    teams = [row.team for row in Library(tmp_path / "home").roster(path)]
+    assert sorted(teams) == ["Cy Cole", "Di Dunn", "♠♥", "♠♥"]

@@ -61,10 +61,18 @@ def test_a_team_is_handed_only_its_own_and_can_meet_its_fault_again(course, tmp_
         "private_to_cy": "../Jacks",
     }.items():
         assert [one for one in held if words in held[one]] == [team]
-    replay = next((folders["Aces"] / "replays").rglob("*.html")).read_text()
-    offered = shlex.split(re.search(r'"command":"arena (.*?)"', replay)[1])
-    asked = Arena(folders["Aces"])(*offered, "--hand", 1, "--move", 1, "--ask", "simple").stdout
-    assert f"Game {offered[1]}, hand 1, move 1" in asked and "legal" in asked
+    assert list((folders["Aces"] / "replays").rglob("*.html"))
+    assert not any("Bo Ek" in path.read_text() for path in folders["Aces"].rglob("replays/games/*"))
+    offers = [
+        (folder, shlex.split(command))
+        for folder in folders.values()
+        for page in folder.rglob("*.html")
+        for command in re.findall(r'"command":"arena (.*?)"', page.read_text())
+    ]
+    assert offers
+    for folder, offered in offers:  # Each in an empty home, as on a student's machine.
+        asked = Arena(folder)(*offered, "--hand", 1, "--move", 1, "--ask", "simple").stdout
+        assert f"Game {offered[1]}, hand 1, move 1" in asked and "legal" in asked
 
     said = (folders["=Kings"] / "report.txt").read_text().splitlines()
     own, teachers = [shlex.split(line)[1:] for line in said if line.startswith("    arena replay")][:2]

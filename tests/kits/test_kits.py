@@ -5,6 +5,7 @@ import os
 import re
 import select
 import shlex
+import shutil
 import signal
 import socket
 import subprocess
@@ -16,6 +17,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 import grpc
+import httpx
 import pytest
 
 from arena.bots import kits
@@ -29,6 +31,8 @@ from arena.referee.conditions import Conditions
 from arena.rules import PRESETS
 from arena.sdk import View
 from tests.harness import ROOT, Arena
+from tests.kits.conftest import BUILD_SECONDS
+from tests.ladder.hosted import decided, only_house_bot, serving
 
 pytestmark = pytest.mark.kits
 
@@ -121,6 +125,22 @@ def test_it_passes_check_joins_the_ladder_and_beats_random_in_the_sandbox(worksh
     games = workshop.match("mybot", "random", games=100)
     assert {game["ending"] for game in games} == {"played"}
     assert sum(game["bots"][game["winner"]] == "mybot@1" for game in games) >= 90
+
+
+def test_downloaded_from_a_ladder_and_uploaded_unchanged_it_is_accepted(workshop, tmp_path):
+    """Before the build without the sandbox, whose other paths make Cargo and CMake start the cache afresh."""
+    arena = Arena(tmp_path, workshop.arena.env, workshop.arena.program)
+    if (cache := workshop.arena.home / "cache").exists():  # The team is called mybot too, and need not compile gRPC.
+        shutil.copytree(cache, arena.home / "cache", symlinks=True)
+    with serving(only_house_bot(arena), f"ladder-games = 2\nbuild-time = {BUILD_SECONDS}") as server:
+        kit = httpx.get(f"{server.url}kits/{workshop.language}.zip", trust_env=False, timeout=60).raise_for_status()
+        member = server.members("mybot")["mybot"]
+        upload = decided(member, member.post("submissions", content=kit.content).json()["id"], BUILD_SECONDS)
+        log = member.get(f"submissions/{upload['id']}/log").text
+    if workshop.language == "eaai":  # It is a wrapper with no player, and must say where one goes.
+        assert upload["status"] == "failed" and "player/" in log
+    else:
+        assert upload["status"] == "accepted", log
 
 
 def test_it_passes_its_linter(workshop):

@@ -14,7 +14,7 @@ def read(build: Path, source: Path) -> Pins:
     written = {}
     for name in _LOCK_FILES:
         path = build / name
-        is_new = path.is_file() and not path.is_symlink() and not (source / name).exists()
+        is_new = not path.is_symlink() and path.is_file() and not (source / name).exists()
         if is_new and path.stat().st_size <= _LARGEST_LOCK_FILE:
             written[name] = path.read_text(encoding="utf-8", errors="replace")
     return Pins(python_packages.installed(build), written)

@@ -83,8 +83,8 @@ def of_game(path: Path, place: Place) -> GameLog:
     attempt, stored = None, _read(path)
     for line in stored.split("\n"):
         marked = _STORED_MARK.split(line)[1:]
-        while marked:  # Usually once: a line that was left open may have another after it.
-            pairing, pair, leg, hand, move, its_attempt, text, *marked = marked
+        for at in range(0, len(marked), 7):  # Usually once: a line that was left open may have another after it.
+            pairing, pair, leg, hand, move, its_attempt, text = marked[at : at + 7]
             if (int(pairing), int(pair), int(leg)) == place:
                 if its_attempt != attempt:
                     lines, attempt = [], its_attempt

@@ -146,7 +146,7 @@ def _is_the_readers(site: Site, tournament: Tournament, version: int, place: Pla
 
 
 def _command(site: Site, number: int, bots: tuple[int, int], place: Place) -> str | None:
-    if place is Place.REPORT:
+    if place is Place.REPORT and not site.viewer.renames(bots):
         return f"arena replay {number} --from {GAME_IN_A_REPORT.format(number)}"
     if place is Place.LADDER and any(map(site.viewer.owns, bots)):
         return f"arena replay {number} --ladder"

@@ -101,6 +101,8 @@ def test_an_interrupted_submit_keeps_its_finished_build(arena):
 def test_only_the_lock_files_that_a_build_wrote_are_kept_and_given_to_the_next(tmp_path):
     source = write(tmp_path / "source", {"Cargo.lock": "the author's"})
     first = write(tmp_path / "first", {"Cargo.lock": "the author's", "package-lock.json": "made"})
+    (first / "Cargo.lock").unlink()
+    (first / "Cargo.lock").symlink_to("x" * 300)  # Never followed.
     second = write(tmp_path / "second", {})
     pins.impose(pins.read(first, source), second)
     assert {path.name: path.read_text() for path in second.iterdir()} == {"package-lock.json": "made"}

@@ -56,3 +56,8 @@ def test_a_line_left_open_is_continued_only_by_its_own_table(table, rest):
 
     marker = Marker()
     assert (marker.marked("a", Notice(1)), marker.marked("b\n", Notice(table))) == ("\x1e1 0 0\x1ea", rest)
+
+
+def test_a_log_that_is_nothing_but_forged_marks_can_be_read(tmp_path):
+    (tmp_path / "log").write_bytes(b"\x1e0.0.0 0 0 0000\x1e" * 65_000)
+    assert len(of_game(tmp_path / "log", (0, 0, 0)).lines) == 65_000
