@@ -44,10 +44,13 @@ def test_a_review_is_made_outside_the_server_within_a_quota_and_shown_to_its_tea
     with pytest.raises(ConflictError, match="no games to review"):  # Each was forfeited.
         reviews.ask(ladder.context, north)
 
-    def review_on_page(team):
+    def shown(team, address):
         client = create_app(ladder.context.home, ladder=ladder.ladder).test_client()
         client.set_cookie("arena_token", tokens.get(team, ""))
-        page = client.get("/games/1").text
+        return client.get(address).text
+
+    def review_on_page(team):
+        page = shown(team, "/games/1")
         return json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])["review"], "Review our" in page
 
     asked = reviews.ask(ladder.context, north, 1)
@@ -55,6 +58,9 @@ def test_a_review_is_made_outside_the_server_within_a_quota_and_shown_to_its_tea
     assert review_on_page("north") == (None, True)
     work(ladder)
     assert reviews.one_review(ladder.context, north, asked.id).review.decisions > 10
+    top_habit = reviews.one_review(ladder.context, north, asked.id).review.habits[0]
+    assert top_habit.kind.words in shown("north", "/team")
+    assert f"games/1#hand={top_habit.example.hand}&amp;move=" in shown("north", f"/team/reviews/{asked.id}")
     review, offered = review_on_page("north")
     assert len(review["seats"]) == 1 and not offered
     assert (review_on_page("south"), review_on_page("nobody")) == ((None, True), (None, False))
