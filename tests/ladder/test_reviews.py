@@ -16,9 +16,9 @@ from tests.results.recorded import recorded_game
 
 
 class Played(Simulation):
-    """Every game is the first hand of one real game, which keeps its review quick."""
+    """Every game is the start of one real game, which keeps its review quick."""
 
-    GAME = recorded_game(PRESETS["standard"], 0, forfeit_after=30)[1]
+    GAME = recorded_game(PRESETS["standard"], 0, forfeit_after=120)[1]
 
     def record(self, seats, leg):
         return self.GAME
