@@ -1,4 +1,4 @@
-"""The strongest house bot: it plays the engine's best move. docs/authors/engine.md has the method and the figures.
+"""A house bot that plays the engine's best move. docs/authors/engine.md has the method and the figures.
 
 Nothing is remembered between decisions, and its only randomness is the view's.
 """
