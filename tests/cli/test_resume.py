@@ -79,7 +79,7 @@ def test_a_running_tournament_can_be_read_and_run_beside_but_not_played_twice(ar
 
 
 def test_a_full_disk_stops_the_run_with_nothing_lost(arena, undisturbed):
-    limit = f"import os, resource, sys; resource.setrlimit({resource.RLIMIT_FSIZE}, (250_000,) * 2)"
+    limit = f"import os, resource, sys; resource.setrlimit({resource.RLIMIT_FSIZE}, (400_000,) * 2)"
     program = (sys.executable, "-c", f"{limit}; os.execv(sys.argv[1], sys.argv[1:])", *arena.program)
     cramped = Arena(arena.folder, program=program)
     done = cramped("tournament", "simple", arena.bot("slow", UNHURRIED), *TERMS, code=1)
