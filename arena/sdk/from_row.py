@@ -60,8 +60,8 @@ def read_row(given: Any, rules: Rules | str | None, seed: int) -> tuple[pb.Promp
 def _rules_of(row: _Row) -> Rules:
     if "rules" not in row.cells:
         raise ValueError('the row does not say what its rules were: give them, as in from_row(row, rules="standard")')
-    if house_rules := row.text("house_rules"):
-        return Rules(**json.loads(house_rules))
+    if house_rules := json.loads(row.text("house_rules")):
+        return Rules(**house_rules)
     return preset(row.text("rules"))
 
 

@@ -31,7 +31,7 @@ def test_the_engine_runs_its_networks_as_the_trainer_does():
             "critic": (options.judge(1), options.critic_inputs),
         }
         for name, (worth, inputs) in found.items():
-            assert worth == pytest.approx(networks.run(weights[name], np.array(inputs))[0] / 10, abs=0.01)
+            assert worth == pytest.approx(float(networks.run(weights[name], np.array(inputs))[0]) / 10, abs=0.01)
 
 
 def test_master_joins_a_home_only_when_named_and_leaves_its_name_free_until_then(tmp_path):

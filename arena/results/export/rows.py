@@ -99,7 +99,7 @@ class DecisionRow(NamedTuple):
     game_result: float
     counted: bool
     rules: str
-    house_rules: str | None
+    house_rules: str
 
 
 def _counts(game: ExportedGame) -> bool:
@@ -141,7 +141,7 @@ def hand_rows(game: ExportedGame) -> Iterator[HandRow]:
 def decision_rows(game: ExportedGame) -> Iterator[DecisionRow]:
     """The draw that the rules force after two passes is no decision, and has no row."""
     for sheet, record, hand in _dealt(game):
-        house_rules = None if PRESETS.get(sheet.rules.name) == sheet.rules else json.dumps(game.rules)
+        house_rules = json.dumps({} if PRESETS.get(sheet.rules.name) == sheet.rules else game.rules)
         cut_short = game.ending in FAULTS and sheet.hands_played + 1 == len(game.hands)
         for index, (action, card) in enumerate(record.moves):
             if index < hand.moves:
