@@ -28,7 +28,7 @@ def luck_of(legs: Sequence[GameRecord], rules: Rules) -> float:
 
 
 def engine_luck_of(pairs: Sequence[Sequence[GameRecord]], rules: Rules, thinkers: Thinkers) -> Iterator[float]:
-    """As `luck_of`, for each of these pairs, by the engine's values. It explains far more, and costs far more."""
+    """As `luck_of`, for each of these pairs, by the engine's values. It explains more, and costs far more."""
     from arena.results.engine_luck import pair_luck  # Most comparisons never load the engine.
 
     hands = [{game.leg: game.packed_hands for game in legs} for legs in pairs]

@@ -82,7 +82,7 @@ def compare(
     machines = Machines(context, settings)
     entered = enter(context, machines, find, as_entry=False)
     pairings = plan_pairings(entered.bots[0], entered.bots[1], entered.bots[2:])
-    test = replace(test, luck_by=luck_method(settings.value("luck_by"), entered.bots, seeded=settings.seed is not None))
+    test = replace(test, luck_by=luck_method(settings.value("luck_by"), seeded=settings.seed is not None))
     terms = replace(life_cycle.terms_for(Kind.COMPARE, settings, entered.conditions), pairs=pairs, options=asdict(test))
     with life_cycle.begin(context, terms, pairings) as (store, begun):
         return play_to_verdict(context, store, begun, machines, traced=traced)
@@ -95,7 +95,7 @@ def play_to_verdict(
         comparison = Comparison(tournament, traced=traced, thinkers=thinkers)
         tournament = life_cycle.play(context, store, tournament, machines, comparison)
     if comparison.would_gain_by_engine():
-        context.note("These bots think for long enough that --luck-by engine would reach a verdict sooner.")
+        context.note("These bots think for long enough that --luck-by engine may reach a verdict sooner.")
     test, outcome = comparison.settings, comparison.outcome()
     pairings = tournaments.pairings(store, tournament.id)
     totals = {(tally.pairing, tally.side): tally.mine for tally in tallies.of_tournament(store, tournament.id)}

@@ -21,8 +21,7 @@ _LOOK_STEP = 1.25  # Each interval reads every round so far, so a trace costs ab
 _LUCK_TRIAL = 200  # Pairs after which luck is judged, unless the user has chosen.
 _LUCK_MUST_SAVE = 1.15  # Working it out adds about this much to the cost of the quickest bots' games.
 _PACE_TRIAL = 8  # Rounds after which the bots' pace is judged, where a clock may be read.
-_SLOW_MS = 300  # With this much thought in a game, the engine's luck saves more time than it takes.
-_SLOW_HOUSE_BOTS = ("expert", "master")  # Two of these think for about that long.
+_SLOW_MS = 1000  # With this much thought in a game, the engine's luck saves more time than it takes.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,13 +68,9 @@ def plan_pairings(new: Version, old: Version, field: Sequence[Version]) -> list[
     return [(bot, opponent, field_key(names[opponent.label])) for opponent in field for bot in (new, old)]
 
 
-def luck_method(asked: LuckBy, bots: Sequence[Version], *, seeded: bool) -> LuckBy:
+def luck_method(asked: LuckBy, *, seeded: bool) -> LuckBy:
     """A seed must give one verdict on any machine, so with a seed no clock has a say."""
-    if asked is not LuckBy.AUTO:
-        return asked
-    if all(bot.name in _SLOW_HOUSE_BOTS for bot in bots):
-        return LuckBy.ENGINE
-    return LuckBy.FEATURES if seeded else LuckBy.AUTO
+    return LuckBy.FEATURES if seeded and asked is LuckBy.AUTO else asked
 
 
 class Comparison:

@@ -1,6 +1,5 @@
 from dataclasses import asdict
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 
@@ -69,7 +68,7 @@ def test_by_default_luck_is_worked_out_only_while_it_pays(monkeypatch, asked, te
     assert (rule.outcome().adjusted is not None) == (worked_out == 300)
 
 
-@pytest.mark.parametrize(("think_ms", "by_engine"), [(2, 0), (500, 22)])
+@pytest.mark.parametrize(("think_ms", "by_engine"), [(2, 0), (900, 22)])
 def test_without_a_seed_the_engine_takes_over_once_the_stored_games_show_slow_bots(monkeypatch, think_ms, by_engine):
     asked = []
 
@@ -91,9 +90,5 @@ def test_without_a_seed_the_engine_takes_over_once_the_stored_games_show_slow_bo
 
 
 def test_with_a_seed_no_clock_chooses_how_luck_is_worked_out():
-    def method(asked, name, seeded):
-        return module.luck_method(LuckBy(asked), [SimpleNamespace(name=name)], seeded=seeded)
-
-    assert [method("auto", "mybot", seeded) for seeded in (True, False)] == ["features", "auto"]
-    assert method("auto", "expert", True) == method("engine", "mybot", True) == "engine"
-    assert method("features", "expert", False) == "features"
+    assert [module.luck_method(LuckBy.AUTO, seeded=seeded) for seeded in (True, False)] == ["features", "auto"]
+    assert module.luck_method(LuckBy.ENGINE, seeded=True) == "engine"
