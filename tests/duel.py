@@ -12,6 +12,7 @@ from arena.bots.intake import content_hash
 from arena.bots.registry import SAMPLES
 from arena.bots.runtime import sandbox
 from arena.bots.runtime.endpoint import Endpoint
+from arena.bots.runtime.game_log import without_marks
 from arena.referee.conditions import Conditions
 from arena.rules import PRESETS
 from arena.runs.playing.play_unit import UnitPlay
@@ -81,4 +82,4 @@ def duel(folder, opponent=SAMPLES / "simple", games=2, rules="first-to-knock", *
     played = sorted(game for event in events if isinstance(event, Played) for game in event.games)
     assert [game.pair for game in played] == list(range(games))
     log = b"".join(event.text for event in events if isinstance(event, Logged) and event.version == 0)
-    return Duel(played, log.decode(errors="replace"))
+    return Duel(played, without_marks(log.decode(errors="replace")))

@@ -51,6 +51,8 @@ class Viewer:
     """Whether it sees only teams' versions, and none of the organiser's snapshots and variants."""
     aliases: Mapping[int, str] = field(default_factory=dict, hash=False)
     """By version id, a name to show in place of the bot's."""
+    strangers: frozenset[int] = frozenset()
+    """The ids of versions that are never its own, whatever `own` says."""
 
     def sees_bot(self, version: Version) -> bool:
         return not self.on_ladder or (version.team is not None and version.base is None)
@@ -70,7 +72,7 @@ class Viewer:
         return any(bot in self.aliases for bot in bots)
 
     def owns(self, version: int) -> bool:
-        return self.own is None or version in self.own
+        return version not in self.strangers and (self.own is None or version in self.own)
 
     def sees_private(self, tournament: Tournament, version: int) -> bool:
         """Whether it may read what this version printed in the tournament, and its faults in its own words.

@@ -24,8 +24,11 @@ from arena.web.render import STATIC, render
 def export(home: Home, folder: Path, *, replays: int, anonymize: bool = False) -> Edition:
     """An export is for the public, so a sent bot's faults are given by their kind and not in its own words."""
     with Context(home).store() as store:
-        own = frozenset(version.id for version in versions.by_id(store).values() if not version.sent)
-    with open_site(Context(home), Viewer(own=own, anonymous=anonymize)) as site, replacing_export(folder) as draft:
+        sent = frozenset(version.id for version in versions.by_id(store).values() if version.sent)
+    with (
+        open_site(Context(home), Viewer(strangers=sent, anonymous=anonymize)) as site,
+        replacing_export(folder) as draft,
+    ):
         edition = choose_edition(site, replays)
         _write(draft, site, _pages(site, edition), edition)
     return edition

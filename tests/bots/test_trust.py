@@ -49,6 +49,7 @@ def test_a_sent_bot_is_refused_before_any_of_it_runs(unprotected, files, trace, 
     assert "bubblewrap fails here" in assert_refused(unprotected, trace, *command.split())
 
 
+@pytest.mark.slow
 def test_it_stays_sent_once_it_is_a_version_and_ones_own_folder_plays_anywhere(unprotected, files, trace):
     write(unprotected.folder, {"class": under("ann", files), "mine": files})
     unprotected("submit", "--all", "class", "--sandbox", "off")

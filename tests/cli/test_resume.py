@@ -96,6 +96,7 @@ def test_a_bug_in_the_arena_stops_the_run_and_costs_no_bot_a_game(arena, tmp_pat
     assert stored(arena) == 0
 
 
+@pytest.mark.slow
 def test_an_interrupted_match_is_closed_with_every_game_that_it_has(arena):
     terms = ("--games", 2000, "--rules", "first-to-knock", "--tables", 4, "--jobs", 1)
     with arena.start("match", "simple", arena.bot("slow", UNHURRIED), *terms) as process:

@@ -38,7 +38,7 @@ def test_a_member_in_a_terminal(server, tmp_path):
 
     game = member.json("games")[0]["id"]
     fetched, stored = (who("replay", game, *flag).stdout for who, flag in [(member, ["--ladder"]), (server.arena, [])])
-    assert fetched == stored and "Hand 1" in fetched
+    assert fetched.replace(" --ladder", "") == stored and "Hand 1" in fetched  # Each offers its own commands.
 
 
 @pytest.mark.slow

@@ -197,6 +197,7 @@ def test_a_season_finds_the_true_order_and_its_final_rewards_only_strength(tmp_p
     assert max(rate.values()) - min(rate.values()) < 0.012  # Three standard errors of a gap.
 
 
+@pytest.mark.slow
 def test_a_large_final_is_staged_and_an_appeal_replays_only_what_it_changes(tmp_path, monkeypatch):
     ladder = InBulk(tmp_path)
     context, strengths = ladder.context, {f"team {number:02}": number / 50 for number in range(90)} | {"best": 2.2}

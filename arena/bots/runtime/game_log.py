@@ -75,7 +75,11 @@ class GameLog:
 
 def whole_log(path: Path) -> str:
     """Empty if the bot printed nothing."""
-    return _STORED_MARK.sub("", _read(path))
+    return without_marks(_read(path))
+
+
+def without_marks(stored: str) -> str:
+    return _STORED_MARK.sub("", stored)
 
 
 def of_game(path: Path, place: Place) -> GameLog:

@@ -5,7 +5,7 @@ starting one stays quick.
 """
 
 MODULES = {
-    "play": ("tournament", "match", "compare", "tune", "resume", "play"),
+    "play": ("tournament", "match", "compare", "tune", "resume", "close", "play"),
     "setup": ("new", "doctor", "rules"),
     "bots": ("check", "submit", "bots", "retire", "logs"),
     "results": ("ratings", "standings", "stats", "tournaments"),

@@ -15,6 +15,7 @@ from threading import Event as Flag
 
 from arena.bots.runtime import sandbox
 from arena.bots.runtime.endpoint import Endpoint
+from arena.bots.runtime.game_log import without_marks
 from arena.referee.conditions import Conditions
 from arena.referee.records import FAULTS
 from arena.rules.presets import Rules
@@ -58,7 +59,7 @@ def failure(events: Iterable[WorkerEvent]) -> str | None:
             case Failed(message, _):
                 first, *rest = message.strip().splitlines() or [""]
                 raise UnfitError(one_line(" ".join([first, *rest[-2:]]), 500).rstrip("."))
-    last_words = printed.decode(errors="replace").strip().splitlines()[-1:]
+    last_words = without_marks(printed.decode(errors="replace")).strip().splitlines()[-1:]
     return reason and one_line("; it printed: ".join([reason, *last_words]))
 
 

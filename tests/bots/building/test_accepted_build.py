@@ -58,6 +58,7 @@ def test_it_plays_under_any_flags_and_from_a_backup_with_its_index_gone(accepted
     assert endings(accepted) == {"played"}
 
 
+@pytest.mark.slow
 def test_a_lost_build_is_made_with_the_versions_that_it_had_and_checked_once(accepted):
     lose_builds(accepted)
     said = accepted(*PLAY).stderr
@@ -108,6 +109,7 @@ def test_only_the_lock_files_that_a_build_wrote_are_kept_and_given_to_the_next(t
     assert {path.name: path.read_text() for path in second.iterdir()} == {"package-lock.json": "made"}
 
 
+@pytest.mark.slow
 def test_a_later_build_of_the_same_files_never_plays_as_an_earlier_version_unchecked(arena, tmp_path):
     """The build copies a file from outside the bot, so the same files can give a sound build and then a broken one."""
     outside = write(tmp_path / "helper.py", "")

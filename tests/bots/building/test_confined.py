@@ -2,7 +2,6 @@
 
 import base64
 import json
-import logging
 import os
 import re
 import shutil
@@ -18,6 +17,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from arena.bots.building import builder
 from arena.bots.building.network import credentials
 from arena.bots.building.network.settings import machine_settings
 from arena.bots.runtime import interpreters
@@ -251,14 +251,14 @@ def test_each_tool_installs_from_the_mirror_in_the_users_own_file(tmp_path, serv
 
 
 @needs_sandbox
-def test_only_the_port_of_a_named_index_is_opened_and_what_was_reached_is_listed(tmp_path, serve, monkeypatch, caplog):
+def test_only_the_port_of_a_named_index_is_opened_and_what_was_reached_is_listed(tmp_path, serve, monkeypatch):
     index, allowed, service = serve(), serve(), serve()
     monkeypatch.setenv("PIP_INDEX_URL", f"http://ann:hunter2@{index.place}/simple")
-    with caplog.at_level(logging.INFO, "arena"):
-        found = reached(tmp_path, index.place, allowed.place, service.place, build_mirror=allowed.place)
+    runs, run_build = [], builder.run_build
+    monkeypatch.setattr(builder, "run_build", lambda build, stop, on_run: run_build(build, stop, runs.append))
+    found = reached(tmp_path, index.place, allowed.place, service.place, build_mirror=allowed.place)
     assert found == {index.place: ["direct", "plain", "tunnel"], allowed.place: ["plain", "tunnel"], service.place: []}
-    (listed,) = [record.args[1] for record in caplog.records if "reached" in record.msg]
-    assert {host.place: host.is_index for host in listed} == {index.place: True, allowed.place: False}
+    assert [(run.indexes, run.others) for run in runs] == [([index.place], [allowed.place])]
 
 
 @needs_sandbox

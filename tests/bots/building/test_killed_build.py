@@ -3,11 +3,13 @@
 from contextlib import suppress
 
 import psutil
+import pytest
 
 from tests.builds import build
 from tests.harness import wait_for
 
 
+@pytest.mark.slow
 def test_the_next_command_removes_a_killed_builds_folders_and_no_others(arena, tmp_path):
     (temporary := tmp_path / "t").mkdir()
     (temporary / "arena-mine").mkdir()

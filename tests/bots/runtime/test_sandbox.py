@@ -10,6 +10,7 @@ import uuid
 import psutil
 import pytest
 
+from arena.bots.runtime.game_log import whole_log
 from arena.bots.runtime.interpreters import runtime_paths
 from arena.bots.runtime.log import CappedLog, append_to_file
 from arena.referee.conditions import MIB
@@ -148,8 +149,9 @@ def test_a_bot_that_prints_100_megabytes_plays_on_with_its_log_capped(arena):
     shout = "if not view.history and not said: said.append([print('x' * 999_999) for _ in range(100)]); print('last')"
     bot = arena.bot("loud", sdk_bot(shout, "said = []; print('first')"))
     assert arena.json("match", bot, "simple", "--games", 2, "--rules", "first-to-knock")[0]["forfeits"] == 0
-    (log,) = [path.read_text() for path in arena.home.glob("logs/1/*.log")]
-    assert len(log) <= MIB and log.startswith("first\n") and "\nlast\n" in log[-20:] and "was cut" in log
+    (file,) = arena.home.glob("logs/1/*.log")
+    log = whole_log(file)
+    assert file.stat().st_size <= MIB and log.startswith("first\n") and "\nlast\n" in log[-20:] and "was cut" in log
 
 
 def test_a_capped_log_keeps_its_start_and_its_end(tmp_path):
