@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from arena.settings import SETTINGS, Group, names_in
+from arena.settings import SETTINGS, Group, Sandbox, names_in
 
 _ATTACHING = "Attaching by hand"
 
@@ -15,9 +15,11 @@ def setting_option(name: str) -> Any:
     """The option for a setting. It is None unless it is given, and the setting's own check reads its text."""
     setting = SETTINGS[name]
     text = f"{setting.help} Default: {setting.shown_default}." if setting.shown_default else setting.help
-    option = typer.Option(metavar=setting.metavar, help=text, rich_help_panel=setting.group.value)
+    option = typer.Option(metavar=setting.metavar, help=text, case_sensitive=False, rich_help_panel=setting.group.value)
     if setting.metavar is None:
         return Annotated[bool | None, option]
+    if name == "sandbox":
+        return Annotated[Sandbox | None, option]
     return Annotated[str | None, option]
 
 

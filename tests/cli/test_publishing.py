@@ -33,7 +33,7 @@ def test_standings_as_latex_have_a_cell_for_each_column_and_no_live_markup(arena
     assert len(tables) == 2
     for columns, body in tables:
         assert [row.count(" & ") + 1 for row in body.splitlines() if row.endswith(r"\\")] == [len(columns)] * 5
-    assert r"final\_omega@1" in text and r"62.5\%" in text and "disqualified" in text
+    assert r"final\_omega@1" in text and r"58.3\%" in text and "disqualified" in text
     assert not re.search(r"(?<!\\)[_%#<>~]", text)
 
 

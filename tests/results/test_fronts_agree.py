@@ -222,7 +222,8 @@ def test_every_step_in_every_state(tmp_path, monkeypatch, step):
 @pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))])
 def test_the_fronts_agree_after_any_steps_and_only_publishing_changes_the_result(tmp_path, monkeypatch, seed):
     term, rng, before, results = Term(tmp_path, monkeypatch, seed), Random(seed), None, []
-    for step in rng.choices([*term.steps, *["final", "publish"] * 2, "appeal"], k=40):
+    steps = rng.choices([*term.steps, *["final", "publish"] * 2, "appeal"], k=40)
+    for step in [*steps, "final", "publish"]:  # A result can be reached from wherever the steps lead.
         with suppress(InputError):
             term.steps[step]()
         after = term.agreed()
@@ -231,7 +232,7 @@ def test_the_fronts_agree_after_any_steps_and_only_publishing_changes_the_result
             results.append(after)
             assert term.season()["amended"] or len(results) == 1
         before = after
-    assert results
+    assert results and term.season()["state"] == "published"
 
 
 def test_an_appeal_plays_only_its_teams_pairings_and_counts_once_published(tmp_path, monkeypatch):

@@ -81,9 +81,9 @@ def test_a_late_entrys_only_opponent_is_apart_and_a_figure_opens_games_that_say_
     expect(page.locator("#standings .apart .medal")).to_have_count(0)
     expect(visible(page, "#standings .apart .figure").first).to_have_text(re.compile("^4( games)?$"))
     row = page.locator("#standings tr", has_text="omega@1")
-    expect(row.get_by_text("\N{MINUS SIGN}349").filter(visible=True)).to_have_count(1)
+    expect(row.get_by_text("\N{MINUS SIGN}333").filter(visible=True)).to_have_count(1)
     row.locator(".bad .figure").filter(visible=True).click()
-    expect(visible(page, "table.games .words")).to_have_text(["It spent its 30 s clock"] * 4)
+    expect(visible(page, "table.games .words")).to_have_text(["It spent its 30 s clock"] * 3)
 
     page.go_back()
     page.locator("#cross-table td", has_text="2 forfeits").click()

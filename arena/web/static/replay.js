@@ -171,6 +171,21 @@
     $("ask").querySelector("code").textContent = `${story.command} --hand ${at.hand + 1} --move ${at.step} --ask BOT`;
   };
 
+  /** On a phone the caption lies above the buttons. It keeps the height of the longest, so that they never move. */
+  const reserveCaption = () => {
+    const [caption, shown] = [$("caption"), [...$("caption").childNodes]];
+    caption.style.minHeight = "";
+    if (!matchMedia("(max-width: 760px)").matches) return;
+    const heights = story.hands.flatMap((hand, number) =>
+      [frames[number][0], frames[number].at(-1)].map((frame) => {
+        caption.replaceChildren(...Frames.say(story, hand, frame, null));
+        return caption.getBoundingClientRect().height;
+      }),
+    );
+    caption.replaceChildren(...shown);
+    caption.style.minHeight = `${Math.max(...heights)}px`;
+  };
+
   // Moving
 
   const go = (change) => {
@@ -281,6 +296,8 @@
     event.preventDefault(); // Its anchor would take the place out of the address.
     $("main").focus();
   });
+  addEventListener("resize", reserveCaption);
+  reserveCaption();
   addEventListener("hashchange", pausing(followAddress));
   for (const list of [$("sheet"), $("moves"), $("review")]) {
     list.addEventListener("click", ({ target }) => target.closest("a, svg") && $("felt").scrollIntoView({ block: "nearest" }));
