@@ -49,8 +49,7 @@ def test_figures_tell_bots_apart_and_say_what_they_leave_out(context, tmp_path):
     plots.plot_cross_table(file, standings.standings(context, course.FRIENDLY))
     assert all(f"alpha@{tag}" in drawn(file) for tag in ("0-b1b1b1", "0-b2b2b2", "1", "2"))
     table = ratings_table(context, course.STAKES)
-    rules, rows = table.rules, table.rows
-    plots.plot_ratings(file, rows, "$x^$", table.left_out_of(context, rules))
+    plots.plot_ratings(file, table.rows, "$x^$", table.left_out)
     assert all(text in drawn(file) for text in ("expert@1 (4 games, no rank)", "$x^$", "copycat, disqualified"))
 
 

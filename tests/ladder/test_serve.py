@@ -60,7 +60,8 @@ def test_a_push_fails_as_a_submit_does_and_a_team_can_go_back(server, tmp_path):
     assert "bob@1" in member("activate", 1).stdout
     assert re.search(r"Version 1 won \d+ and lost \d+ against simple@1", member("challenge", "simple").stdout)
     game = member.json("games", "--result", "lost")[0]["id"]
-    assert "version 1" in member("games", "--log", game).stdout
+    assert "add --whole" in member("games", "--log", game).stderr
+    assert "version 1" in member("games", "--log", game, "--whole").stdout
     asked = member("replay", game, "--ladder", "--hand", 1, "--move", 1, "--ask", member.bot("new", sdk_bot()))
     assert "legal" in asked.stdout
     assert "It is active again" in member("push", member.bot("two", sdk_bot(prelude="print('version 2')"))).stdout

@@ -124,7 +124,7 @@ def test_the_mirror_keeps_to_one_bots_view_and_says_when_it_lacks_the_deal(page,
     expect(page.locator("#mirror")).to_have_text("Mirrored game, from hand 1")
     page.keyboard.press("m")
     page.keyboard.press("End")
-    expect(page.locator("#place")).to_have_text(f"Hand {last} of {last} · showdown")
+    expect(page.locator("#place")).to_have_text(f"Hand {last} · showdown")  # A seat is not told how many there are.
     page.locator("#sheet tbody a").first.click()
     expect(page.locator("#mirror-note")).to_contain_text(f"{game.names[0][-7:]} saw it there")
     page.click("#mirror")

@@ -12,7 +12,7 @@ from tests.confined import bubblewrap_without
 from tests.duel import duel, needs_sandbox
 from tests.harness import sdk_bot
 
-MATCH = ("match", "simple", "random", "--games", 2, "--rules", "first-to-knock", "--jobs", 1, "--sandbox", "require")
+MATCH = ("match", "simple", "random", "--games", 2, "--rules", "first-to-knock", "--jobs", 1)
 
 
 @pytest.fixture
@@ -39,6 +39,7 @@ def test_an_old_bubblewrap_still_confines_and_scratch_is_measured(arena, old_bub
 def test_each_run_records_whether_the_filter_applied_and_its_lack_is_said(arena, tmp_path):
     assert "filter" not in arena(*MATCH).stderr
     arena.env["PATH"] = f"{bubblewrap_without(tmp_path, '--seccomp')}:{os.environ['PATH']}"
+    assert "Nothing was played" in arena(*MATCH, "--sandbox", "require", code=1).stderr
     assert arena(*MATCH).stderr.count("No system-call filter, because") == 1
     assert [(row["sandboxed"], row["filtered"]) for row in arena.json("tournaments")] == [(True, True), (True, False)]
     assert not {row["name"]: row for row in arena.json("doctor")}["filter"]["ok"]
