@@ -51,9 +51,10 @@ def check_program(
     on_step: Callable[[CheckStep], None] | None = None,
     rules: Rules | None = None,
 ) -> CheckReport:
-    """Any legal play passes. It stops at the first fault, and leaves no process behind.
+    """Run the checks on a built bot, and report how it did.
 
-    Without `rules` the bot may meet any, so it is tried under both standard and Oklahoma.
+    Any legal play passes. The checks stop at the first fault, and leave no process behind. Without `rules` the bot may
+    later meet any rule set, so it is tried under both standard and Oklahoma.
     """
     report = run_async(_Check(program, conditions, on_step or (lambda step: None)).run(rules))
     unmet = [f"Warning: it {sentence}" for sentence in program.needs.unmet(conditions)]
@@ -74,7 +75,7 @@ class _Check:
 
     async def run(self, chosen: Rules | None) -> CheckReport:
         lives = [(chosen or PRESETS["standard"], "Starts and says hello", self._everything)]
-        if chosen is None:  # A stream has one rule set, so Oklahoma needs a second life.
+        if chosen is None:  # A stream has one rule set, so Oklahoma needs the bot to be started again.
             lives.append((PRESETS["oklahoma"], positions.OKLAHOMA[0].title, self._oklahoma))
         for rules, title, part in lives:
             self._title, began, failed = title, monotonic(), None
@@ -132,7 +133,7 @@ class _Check:
         return self._done(f"{tables} at once" + (f", {whole} played to the end" if whole else ""))
 
     def _pace(self) -> float:
-        """Seconds a decision. It says more than the time of a game or two, which may be over in two hands."""
+        """The bot's seconds a decision. That says more than the time of a game or two, which may last two hands."""
         return sum(game.seconds for game in self._games) / max(1, sum(game.decisions for game in self._games))
 
     def _done(self, remark: str, status: str = "ok") -> None:

@@ -61,7 +61,7 @@ _CURES = {
 
 
 def for_failure(program: BuiltBot, fault: Fault, log: str) -> list[str]:
-    """Lines that say what to change. None, if the mistake is not a known one."""
+    """Lines that tell the author what to change, after any warnings. An unknown mistake gets no cure."""
     modules, error = modules_of(program), "".join(_ERROR.findall(log)[-1:])[:1000]
     if fault.ending in ("timeout", "resource_limit", "illegal_move"):
         error = ""  # Any traceback is of something that it survived.
@@ -102,7 +102,7 @@ def _from_the_table(error: str, reason: str, log: str) -> Iterator[str]:
 
 
 def _other_python(folder: Path, error: str) -> str | None:
-    """For an error that newer syntax, or a newer part of the standard library, would give."""
+    """A hint that the bot asks for another Python, if newer syntax or a newer library could explain the error."""
     is_likely = error.startswith(("SyntaxError", "ImportError", "ModuleNotFoundError", "AttributeError", "TypeError"))
     if not is_likely or not (asked := other_python_asked(folder)):
         return None
@@ -116,7 +116,7 @@ def _other_python(folder: Path, error: str) -> str | None:
 
 
 def _shadowing(folder: Path, log: str, error: str) -> str | None:
-    """A file of the bot's own that was imported in place of a module that Python or the SDK needs."""
+    """The cure, if a file of the bot's own was imported in place of a module that Python or the SDK needs."""
     frames = re.findall(r'File "(?:.*?/bot/)?([^"\n]+)", line \d+, in <module>', log.rpartition("Traceback (")[2])
     script = Path(frames[0]) if frames else Path("bot.py")
     suspects = [*re.findall(r"(?:module|from|named) '(\w+)[.']", error), *(Path(file).stem for file in frames[1:])]
@@ -154,7 +154,7 @@ def _missing_module(folder: Path, error: str) -> str | None:
 
 
 def _misspelt(error: str) -> str | None:
-    """A name that the SDK does not have, or that was not imported from it."""
+    """The cure, if the error is about a name that the SDK does not have, or that was not imported from it."""
     names = arena.sdk.__all__
     if (found := re.search(r"name '(\w+)' is not defined", error)) and found[1] in names:
         return f"Import it at the top of the file: from arena.sdk import {found[1]}"

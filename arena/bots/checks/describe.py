@@ -90,7 +90,7 @@ def _cards(numbers: Iterable[int]) -> str:
 
 
 def _history(prompt: pb.Prompt) -> str:
-    """In the words that `View.from_text` reads."""
+    """The last few moves of the hand, in the words that `View.from_text` reads."""
     moves = [
         f"{'me' if mine else 'opponent'} {WORDS[action]} {CARDS.get(card, '')}".rstrip()
         for mine, action, card in zip(prompt.history_mine, prompt.history_actions, prompt.history_cards, strict=True)

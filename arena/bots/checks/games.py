@@ -33,7 +33,7 @@ class Effort(NamedTuple):
 
 
 class CheckGames:
-    """The games of one life of a bot. Its first fault raises FaultError."""
+    """The games that a check plays with one process of a bot. The bot's first fault raises FaultError."""
 
     def __init__(self, prompter: Prompter) -> None:
         self._prompter = prompter

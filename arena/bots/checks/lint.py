@@ -93,7 +93,7 @@ def uses_the_sdk(modules: Modules) -> bool:
 
 
 def _bot_classes(classes: list[ast.ClassDef]) -> list[str]:
-    """The names of those that derive from Bot."""
+    """The names of the classes that derive from Bot, directly or through another."""
     found = ["Bot"]
     for name in found:
         for cls in classes:

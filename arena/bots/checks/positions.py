@@ -142,7 +142,10 @@ def topics_for(rules: Rules) -> list[Topic]:
 
 
 def _at_deadwood(title: str, deadwood: int) -> list[Topic]:
-    """The topic in which the best discard leaves this much, whichever card is drawn. None if no hand here does."""
+    """A topic in which the best discard leaves exactly `deadwood`, whether the bot takes the upcard or draws.
+
+    The list is empty if none of the hands here can be made to do that.
+    """
     for hand, rank, suits in product((_TWO_MELDS, _THREE_MELDS), "A23456789T", ("sd", "sh")):
         held, cards = mask_of(parse_cards(hand)), [rank + suit for suit in suits]
         options = [held | mask_of(parse_cards(card)) for card in cards]
@@ -193,6 +196,8 @@ def compete(view: SeatView) -> tuple[int, int]:
 
 
 def _least_use(cards: list[int], held: int) -> int:
+    """The card that would help the hand `held` least."""
+
     def use(number: int) -> tuple[int, int, int]:
         card = CARDS[number]
         others = [CARDS[other] for other in numbers_in(held)]

@@ -22,7 +22,7 @@ def is_own(folder: Path, file: Path) -> bool:
 
 
 def read_source(folder: Path, file: Path) -> str:
-    """Empty if it is not the bot's own, or is too large."""
+    """The text of a file in the bot's folder. Empty if the file is not the bot's own, or is too large."""
     with suppress(OSError):
         if is_own(folder, file) and (folder / file).stat().st_size <= _LARGEST:
             return (folder / file).read_text(encoding="utf-8", errors="replace")
@@ -30,7 +30,7 @@ def read_source(folder: Path, file: Path) -> str:
 
 
 def modules_of(program: BuiltBot) -> dict[Path, ast.Module]:
-    """By path in its folder: the scripts that start the bot, and then the files of its own that they import."""
+    """The parsed scripts that start the bot, and then its own files that they import, by path in its folder."""
     queue = [Path(word) for word in re.split(r"[\s;&|'\"]+", program.run) if word.endswith(".py")]
     roots, modules = [script.parent for script in queue], {}
     for name in re.findall(r" -m +(\w+(?:\.\w+)*)", program.run):

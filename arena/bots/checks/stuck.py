@@ -32,7 +32,7 @@ class TracedBot(LaunchedBot):
         self._token = ""
 
     def start(self, token: str) -> None:
-        self._token = token  # Only this life's processes have it.
+        self._token = token  # Only the processes of this start of the bot have it.
         super().start(token)
 
     async def stop(self, grace: float) -> None:

@@ -54,7 +54,10 @@ _DAMAGE = (
 
 
 def unpack(file: File, shown: str, limit: Limit, workspace: Path, stack: ExitStack) -> Folder | None:
-    """The archive's tree, readable until `stack` closes; None if it is no archive. Its bytes tell, not its name."""
+    """Read an archive into a tree, which stays readable until `stack` closes.
+
+    Returns None if the file is not an archive. That is decided by its first bytes, and not by its name.
+    """
     if file.path is None:
         limit.check(shown, file.size, 0)
     head = file.head()
@@ -135,7 +138,10 @@ class _Tree:
 
 
 class _CountedIndex(io.BufferedReader):
-    """zipfile reads a zip's index at one go, and would take many seconds to parse a million entries."""
+    """A reader that refuses a zip whose index has more entries than the limit, before the index is parsed.
+
+    zipfile reads the index at one go, and would take many seconds to parse a million entries.
+    """
 
     tree: _Tree | None = None
 
@@ -184,7 +190,10 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
 
 
 def _zip_chunks(archive: zipfile.ZipFile, info: zipfile.ZipInfo, shown: str) -> Iterator[bytes]:
-    """Never more than the declared size, and never much at once: zipfile bounds the output of Deflate alone."""
+    """Yield a zip entry's bytes in small chunks, and never more than the size that it declares.
+
+    zipfile bounds the output of Deflate alone, so bzip2 and LZMA need care here.
+    """
     with _explaining_damage(shown), ExitStack() as stack:
         if info.compress_type == zipfile.ZIP_BZIP2:
             raw = copy.copy(info)
@@ -247,7 +256,10 @@ class _Rationed:
 
 
 class _StrictHeader(tarfile.TarInfo):
-    """tarfile takes a missing or garbled header for the end of the archive, and would lose the files after it."""
+    """A tar header that raises an error if it is missing or garbled.
+
+    tarfile would take such a header for the end of the archive, and lose the files after it.
+    """
 
     @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
@@ -267,7 +279,7 @@ def _read_tar(stream: IO[bytes], tree: _Tree, spool: IO[bytes]) -> None:
             node: Node | None = Special()
             if info.size < 0:
                 raise tarfile.ReadError("a file's size is negative")
-            stored = info.size if info.size <= ONE_BOT.size else 0  # In a class, its size alone refuses its owner.
+            stored = info.size if info.size <= ONE_BOT.size else 0  # A larger file is refused unread, by its size.
             if info.isreg():
                 node = File(info.size, partial(_spooled_chunks, spool, spool.tell(), stored))
             elif info.isdir():

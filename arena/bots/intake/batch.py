@@ -30,7 +30,10 @@ class Arrival:
 
 
 def open_all(batch: Sequence[Received], workspace: Path, reserved: Collection[str], *, students: bool) -> list[Arrival]:
-    """Stage each. A name that two different bots claim goes to neither, so none can displace another."""
+    """Stage each submission, and choose its bot's name.
+
+    A name that two different bots claim goes to neither, so that no bot can displace another.
+    """
     opened = list(_stage_each(batch, workspace))
     staged = {place: bot for place, bot in enumerate(opened) if isinstance(bot, Staged)}
     owners = [staged[place].owner if place in staged else received.title for place, received in enumerate(batch)]
@@ -58,7 +61,10 @@ def open_all(batch: Sequence[Received], workspace: Path, reserved: Collection[st
 
 
 def _claims(owners: Sequence[str], staged: Mapping[int, Staged], students: bool) -> dict[str, set[str]]:
-    """By name, the senders whose bots could go by it. A student keeps their own, even if their bot will not open."""
+    """For each name, the senders whose bots could go by it.
+
+    A student always claims their own name, even if their bot cannot be opened.
+    """
     claims: dict[str, set[str]] = defaultdict(set)
     for place, owner in enumerate(owners):
         bot = staged.get(place)
@@ -85,7 +91,10 @@ def _stage_each(batch: Sequence[Received], workspace: Path) -> Iterator[Staged |
 
 
 def _named(staged: Staged, name: str, rivals: dict[str, str], of_a_student: bool) -> Submission | InputError:
-    """`rivals` has, by hash, where each bot that wants this name came from."""
+    """The staged bot under `name`, or an error if the name is not valid or a different bot wants it too.
+
+    `rivals` says, by content hash, where each bot that wants this name came from.
+    """
     for digest, shown in rivals.items():
         if digest != staged.digest:
             return InputError(f"{shown} is a different bot, also called '{name}'. Submit each alone, with --name.")

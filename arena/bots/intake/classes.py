@@ -103,7 +103,10 @@ def _bots_below(folder: Folder) -> list[str]:
 
 
 def _way_in(top: Folder, shown: str) -> list[tuple[Folder, str]]:
-    """Down to the folder with the students in it: below any lone folders, unless those lead to one bot."""
+    """The folders from `top` down to the one that holds the students' submissions, each with its path to show.
+
+    It steps into any folder that stands alone. If those lead to just one bot, the way ends at `top`.
+    """
     way = [(top, shown)]
     while not _is_export(folder := way[-1][0]):
         entries = _handed_in(folder)

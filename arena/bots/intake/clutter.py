@@ -38,7 +38,7 @@ _TOOL_FOLDERS = (
 
 
 def tidy(folder: Folder) -> dict[str, Node]:
-    """Its entries in order, less what systems, editors, Python and the arena itself leave behind."""
+    """A folder's entries, sorted, without what systems, editors, Python and the arena itself leave behind."""
     mixed_in = set(_IN_A_HOME if _is_home(folder) else ())
     own: dict[str, Node] = {}
     if "pyvenv.cfg" in folder.entries:
@@ -60,7 +60,7 @@ def is_litter(name: str) -> bool:
 
 
 def _own_libraries(folder: Folder) -> dict[str, Node]:
-    """After `python -m venv .`, the environment shares lib with whatever the author keeps there."""
+    """The author's own files in `lib` or `Lib`, which an environment made by `python -m venv .` shares with them."""
     found: dict[str, Node] = {}
     for name in ("lib", "Lib"):
         if isinstance(shared := folder.entries.get(name), Folder):
@@ -78,7 +78,7 @@ def _is_all_clutter(folder: Folder) -> bool:
 
 
 def _is_home(folder: Folder) -> bool:
-    """A home where bots have only been checked has no database yet."""
+    """Whether the folder is an arena's home. One where bots have only been checked has locks but no database."""
     if not isinstance(locks := folder.entries.get("locks"), Folder):
         return False
     return "arena.db" in folder.entries or any(re.fullmatch(r"[0-9a-f]{64}\.lock", name) for name in locks.entries)
@@ -143,6 +143,7 @@ class Commands:
         return isinstance(node, File) and self._compile(PurePosixPath(*parts), node, folder)
 
     def _compile(self, path: PurePosixPath, file: File, folder: Folder) -> bool:
+        """Whether the build makes this file again: a class, an object file or a native program."""
         stem = path.stem.partition("$")[0]
         if any(stem + suffix in folder.entries for suffix in _COMPILED_FROM.get(path.suffix, ())):
             return True

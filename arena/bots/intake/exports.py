@@ -59,7 +59,10 @@ def _received(
 
 
 def _one_for_each_group(batch: list[Received], names: list[str]) -> list[Received]:
-    """Older Moodles give each member of a group a copy of its files, and call every sender `Group-GroupMember`."""
+    """Merge the copies of a group's submission into one, named after the group.
+
+    Older Moodles give each member of a group a copy of its files, and call every sender `Group-GroupMember`.
+    """
     if not all(received.sender and received.sender.platform == "moodle" for received in batch) or not all(
         "-" in n for n in names
     ):
@@ -87,7 +90,7 @@ def _one_for_each_group(batch: list[Received], names: list[str]) -> list[Receive
 
 
 def _prefixes(name: str) -> list[str]:
-    """What a group might be called, longest first."""
+    """Each part of `name` that comes before a hyphen, longest first. Any of them might be the group's name."""
     return [name[:at] for at in range(len(name) - 1, 0, -1) if name[at] == "-"]
 
 

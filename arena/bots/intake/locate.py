@@ -100,7 +100,7 @@ def _below(shown: str, parts: Parts) -> str:
 
 
 def _beside(top: Folder, parts: Parts) -> list[str]:
-    """What is passed on the way in to `parts`, but for reports and the like."""
+    """The paths that are left out by going from `top` down to `parts`. Reports and other documents are not listed."""
     passed = []
     for depth, step in enumerate(parts):
         if isinstance(folder := lookup(top, parts[:depth]), Folder):
@@ -170,7 +170,10 @@ def _bots_folder(top: Folder, bot: _Candidate, shown: str) -> tuple[Parts, Folde
 
 
 def _pointing_to(inner: Folder, parts: Parts) -> dict[str, Node]:
-    """A requirements.txt for the top, where the build looks, if the packages are listed further down."""
+    """A requirements.txt that points to the packages that `inner` lists, or nothing if it lists none.
+
+    It goes at the top of the bot's folder, which is where the build looks. `parts` is the path to `inner`.
+    """
     if listed := spellings("requirements.txt", inner):
         line = f"-r {shlex.quote('/'.join((*parts, listed[0])))}"
     else:

@@ -16,7 +16,7 @@ _GENERIC = re.compile(
 
 
 def title(name: str, *, is_file: bool) -> str:
-    """A file's or folder's name as a bot's: without the extension, and what a platform or a browser added."""
+    """Turn a file's or folder's name into a bot's: drop the extension, and what a platform or a browser added."""
     name = normal_name(readable_name(name.encode(errors="surrogateescape")))
     if upload := parse_upload(name):
         name = upload.student
@@ -29,7 +29,7 @@ def title(name: str, *, is_file: bool) -> str:
 
 
 def is_generic(name: str) -> bool:
-    """Whether anyone might have called a bot this."""
+    """Whether the name is one that says nothing of whose bot it is, such as `bot`, `src` or `submission`."""
     return bool(_GENERIC.fullmatch(name))
 
 
@@ -40,5 +40,5 @@ def own_name(trail: Sequence[str]) -> str:
 
 
 def owner_name(trail: Sequence[str]) -> str:
-    """The name of the outermost folder or file that is not generic, such as `src`. It is the sender's own."""
+    """The sender's name: that of the outermost folder or file that is not generic, as `src` is."""
     return next((name for name in trail if not is_generic(re.sub(r" \(?\d\)?$", "", name))), own_name(trail))

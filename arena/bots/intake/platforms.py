@@ -75,7 +75,7 @@ class DownloadEntry:
 
 
 def parse_upload(name: str) -> DownloadEntry | None:
-    """What a name says when it is met alone."""
+    """Read the sender from one file's or folder's name, without the rest of its download. None if no pattern fits."""
     return next(filter(None, (_match(platform, pattern, name) for platform, pattern in _PATTERNS.items())), None)
 
 
@@ -89,7 +89,10 @@ def _match(platform: str, pattern: str, name: str) -> DownloadEntry | None:
 
 
 def parse_download(entries: Mapping[str, Node]) -> dict[str, DownloadEntry]:
-    """The entries that a platform named, each read in the light of the others."""
+    """Read the senders from the names of a download's entries, leaving out those that no platform named.
+
+    The names are read together: a looser pattern counts only if most of the download fits some pattern.
+    """
     sure = {name: upload for name in entries if (upload := parse_upload(name))}
     wider = {}
     for name, node in entries.items():
@@ -103,7 +106,11 @@ def parse_download(entries: Mapping[str, Node]) -> dict[str, DownloadEntry]:
 
 
 def _with_numbered_groups(uploads: dict[str, DownloadEntry]) -> dict[str, DownloadEntry]:
-    """In `team_101_1001_5001_a.py` the 101 looks like a user's id. But no two files share Canvas's number."""
+    """Correct Canvas entries whose group's name ends in a number.
+
+    In `team_101_1001_5001_a.py` the 101 looks like a user's id, and the 1001 like Canvas's number for the file. No two
+    files share such a number, so entries that seem to share one were misread, and are read again.
+    """
     uses = Counter((entry.student, entry.id, entry.upload) for entry in uploads.values() if entry.upload)
     mended = dict(uploads)
     for name, entry in uploads.items():
@@ -114,7 +121,10 @@ def _with_numbered_groups(uploads: dict[str, DownloadEntry]) -> dict[str, Downlo
 
 
 def _with_usernames(uploads: dict[str, DownloadEntry], entries: Mapping[str, Node]) -> dict[str, DownloadEntry]:
-    """Blackboard joins an assignment's title to a username with an underscore, and both may hold more."""
+    """Correct the usernames in Blackboard entries, by finding where the assignment's title ends.
+
+    Blackboard joins the title to a username with an underscore, and both may hold more underscores.
+    """
     ours = {name: entry for name, entry in uploads.items() if entry.platform == "blackboard"}
     columns = zip(*(entry.id.split("_")[:-1] for entry in ours.values()), strict=False)
     title = "_".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))

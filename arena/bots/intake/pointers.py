@@ -36,7 +36,7 @@ def check_pointers(files: Mapping[Parts, File], commands: str, shown: str) -> li
 
 
 def _is_used(parts: Parts, code: Code) -> bool:
-    """Code may put a name together, as in `f"{name}.pkl"`, or read all of a folder."""
+    """Whether the code seems to use this file. It may build the name, as in `f"{name}.pkl"`, or read a whole folder."""
     path = PurePosixPath(*parts)
     in_pieces = code.mentions(path.suffix) or bool({path.stem, path.parent.name} & code.path_parts)
     return code.mentions(path.name) or (in_pieces and not DOCUMENT.fullmatch(path.name))

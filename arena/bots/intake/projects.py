@@ -31,7 +31,10 @@ class Start:
 
 
 def find_start(top: Folder, script: Parts) -> Start:
-    """`script` is the file, under `top`, that calls the SDK."""
+    """Work out the command that starts the bot, and the folder to keep for it.
+
+    `script` is the file, under `top`, that calls the SDK.
+    """
     script = _launcher(top, script)
     if declared := _entry_point(top, script):
         return declared
@@ -39,7 +42,7 @@ def find_start(top: Folder, script: Parts) -> Start:
     own, stem, here = levels[-1], script[-1].partition(".")[0], len(levels) - 1
     dots = max(map(len, re.findall(r"(?m)^from +(\.+)", _text(top, script))), default=0)
     start = [stem, "__init__"] if dots else [stem]
-    # What the bot's own folder has settles how far up to look. What is up there may then call for more.
+    # The code in the bot's own folder decides how far up to look. The code found up there may reach higher still.
     code = Code.reached(start, files_in(tidy(own)))
     root = _outermost_needed(levels, script, code, max(here - dots, 0))
     if root < here:
@@ -67,7 +70,10 @@ def find_start(top: Folder, script: Parts) -> Start:
 
 
 def _launcher(top: Folder, script: Parts) -> Parts:
-    """The main.py or the like that starts `script`, if that only defines things or is part of a package."""
+    """The file to run: `script` itself, or a main.py or the like that imports it.
+
+    The latter is looked for only if `script` just defines things, or is part of a package.
+    """
     text = _text(top, script)
     if not _only_defines(text) and not re.search(r"(?m)^from +\.", text):
         return script

@@ -117,7 +117,7 @@ class Code:
 
 
 def files_in(entries: Mapping[str, Node], at: Parts = ()) -> Iterator[tuple[Parts, File]]:
-    """Nearest first, without hidden folders and other people's packages."""
+    """Yield each file with its path, a folder's own before those below. Skips hidden folders and installed packages."""
     yield from (((*at, name), node) for name, node in entries.items() if isinstance(node, File))
     for name, node in entries.items():
         ours = name not in ("node_modules", "site-packages", "__MACOSX") and not name.startswith(".")

@@ -37,7 +37,7 @@ class Submission:
     notes: tuple[str, ...] = ()
     """What its author should know of how it was read."""
     values: str = ""
-    """For its parameters, if it is to play with any but their defaults."""
+    """Values for its parameters, if it is to play with any but their defaults."""
     sent: bool = False
     """Whether it is someone else's code: see `trust`."""
 
@@ -93,7 +93,7 @@ def received_at(path: Path, workspace: Path) -> Received:
 
 
 def stage_received(received: Received, workspace: Path) -> Staged:
-    """Leaves nothing in `workspace` if it fails."""
+    """Write a clean copy of the bot under `workspace`, and hash it. If that fails, nothing is left there."""
     if received.refusal:
         raise InputError(received.refusal)
     folder = Path(tempfile.mkdtemp(dir=workspace)) / "bot"
@@ -156,12 +156,12 @@ def _write(found: Found, folder: Path) -> tuple[Manifest, int, list[str]]:
 
 
 def _on_disk(folder: Path, parts: Parts) -> Path:
-    """Names are written in UTF-8 whatever the locale, as bots will read them."""
+    """The path to write `parts` at. Names are written in UTF-8 whatever the locale, as bots will read them."""
     return folder / os.fsdecode("/".join(parts).encode())
 
 
 def _manifest(found: Found, folder: Path) -> Manifest:
-    """What to keep depends on the manifest, so it is read first."""
+    """Read and check the bot's manifest. That comes before the copying, since it decides which files are kept."""
     node: Node | None = found.root.entries[MANIFEST]
     if isinstance(node, Link):
         node = lookup(found.root, destination(found.root, (MANIFEST,), node.target, found.shown))
@@ -201,7 +201,10 @@ def _contents(parts: Parts, file: File, called: set[Parts]) -> Iterator[bytes]:
 
 
 def content_hash(folder: Path) -> str:
-    """Covers each file's path and bytes, and each link's target. Modes and times are left out: archives lose them."""
+    """The SHA-256 of a folder: of each file's path and bytes, and each link's target.
+
+    Modes and times are left out, since archives lose them.
+    """
     names = [
         os.path.relpath(os.path.join(parent, name), folder)
         for parent, folders, files in os.walk(folder)

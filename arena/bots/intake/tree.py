@@ -19,13 +19,13 @@ Parts = tuple[str, ...]
 @dataclass(frozen=True)
 class File:
     size: int
-    """As declared. Whoever reads `chunks` counts for itself."""
+    """The size that was declared, which may be false. Whoever reads `chunks` must count the bytes."""
     chunks: Callable[[], Iterator[bytes]]
     path: Path | None = None
     """Where it is, if it is on the disk."""
 
     def head(self) -> bytes:
-        """Its first chunk: all of any file that a person typed."""
+        """The file's first chunk, which is large enough to hold the whole of any file that a person typed."""
         return next(self.chunks(), b"")
 
 
@@ -75,7 +75,10 @@ def holding(data: bytes) -> File:
 
 
 def readable_name(raw: bytes) -> str:
-    """A file's name in composed form. Old tools do not say which encoding they used, so take one that gives letters."""
+    """Decode a file's name, with its accents composed (NFC).
+
+    Old tools do not say which encoding they used. So if the name is not UTF-8, take an encoding that gives letters.
+    """
     try:
         return unicodedata.normalize("NFC", raw.decode())
     except UnicodeDecodeError:
@@ -136,7 +139,10 @@ def is_absolute(name: str) -> bool:
 
 
 def destination(root: Folder, link: Parts, target: str, shown: str) -> Parts:
-    """Where in `root` a link finally leads, by a way with no links in it. Refuses one that steps outside."""
+    """The path in `root` to which a link finally leads, following any links on the way.
+
+    Raises InputError if the way steps outside `root`, or goes round in a circle.
+    """
     refusal = InputError(
         f"In {shown}, the link {'/'.join(link)} leads outside the bot's folder, to {target}."
         " Put a copy of the file in its place."

@@ -20,7 +20,11 @@ _ADDED = re.compile(r"(.+?)-(\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?
 def put_together(
     uploads: Mapping[str, DownloadEntry], nodes: Mapping[str, Node], notes: list[str]
 ) -> tuple[Entries, str]:
-    """The files to make the bot from, and the time that the download gives the newest. It adds to `notes`."""
+    """Choose the files of one student's bot from all that they uploaded.
+
+    Returns those files, and the time that the download gives the newest of them. Sentences on what was renamed or
+    passed over are appended to `notes`.
+    """
     by_time: dict[str, dict[str, DownloadEntry]] = defaultdict(dict)
     for name, upload in uploads.items():
         by_time[upload.time][name] = upload
@@ -45,7 +49,10 @@ def _opened(entries: Entries, loose: bool) -> Entries:
 
 
 def _last_attempt(attempts: dict[str, Entries], loose: bool, notes: list[str]) -> tuple[Entries, str]:
-    """The last that holds a bot. Students also send a forgotten or corrected file by itself, so those are added."""
+    """The files of the last attempt that holds a bot, and the time of the newest file chosen.
+
+    Students also send a forgotten or corrected file by itself, so those are added from the other attempts.
+    """
     times = list(attempts)
     bots = [time for time in times if holds_a_bot(attempts[time])]
     last = (bots or times)[-1]
