@@ -21,7 +21,7 @@ def endpoint_for(
 
 
 def invite(context: Context, name: str, address: str, token: str) -> None:
-    """It goes to the caller alone, and not to the log, since it holds the token."""
+    """Tell the user how to start the bot by hand. The message holds the token, so it is kept out of the log."""
     variables = f"  export ARENA_ADDRESS={address}\n  export ARENA_TOKEN={token}"
     context.report(
         Note(f"Waiting for {name}, with its clock off. Start it with these in its environment:\n{variables}")

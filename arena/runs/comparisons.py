@@ -66,7 +66,10 @@ class ComparisonResult:
 def compare(
     context: Context, new: str, old: str, against: Sequence[str], settings: Settings, *, traced: bool = False
 ) -> ComparisonResult:
-    """With `against`, both play those bots on the same deals, and not each other."""
+    """Play `new` and `old` until there is a verdict, or the games run out.
+
+    With `against`, both play those bots on the same deals, and do not play each other.
+    """
 
     def find(store: Store, workspace: Path) -> list[Entrant]:
         bots = find_entrants(context, store, [new, old, *against], workspace)

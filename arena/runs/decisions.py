@@ -52,7 +52,7 @@ class GameDecision:
         return [heading, *shown, "", *describe.aligned([("Played", self._played)])]
 
     def ask(self, bot: ReadyBot) -> Answered:
-        """Under the limits that the game had."""
+        """Put the decision to `bot`, under the limits that the game had."""
         conditions = replace(
             self._found.tournament.conditions, sandboxed=bot.conditions.sandboxed, filtered=bot.conditions.filtered
         )

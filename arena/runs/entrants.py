@@ -128,7 +128,7 @@ def enter(
 
 
 def _admit(store: Store, bot: Entrant) -> Version:
-    """A bot that is given by its path is submitted without the checks, and the audit says so."""
+    """Store an entrant as a version. One given by its path is submitted without the checks, and the audit says so."""
     with store.writing():
         before = versions.current(store, bot.name)
         version = registry.admit(store, replace(bot, values=""), as_entry=True)

@@ -135,7 +135,10 @@ def play(
 
 @contextmanager
 def in_play(context: Context, id_to_resume: Callable[[], int | None]) -> Iterator[None]:
-    """Marks the play of a run, or of several stages. Whatever cuts it short is made to say how to go on."""
+    """Report that play begins and ends, around a run or several stages.
+
+    An ArenaError or an interrupt that cuts the play short is given a sentence on how to resume.
+    """
     context.report(PlayBegan())
     try:
         yield
@@ -162,7 +165,10 @@ def play_games(
     comparison: "Comparison | None" = None,
     without: Collection[int] = (),
 ) -> Tournament:
-    """The part of `play` that a stage needs. Call it inside `in_play`, with the run's lock. Raises StoppedError."""
+    """Play a run's remaining games without announcing it, as a tuning's stage needs.
+
+    Call it inside `in_play`, and with the run's lock held. Raises StoppedError if the run is left unfinished.
+    """
 
     def store_verdict() -> None:
         if comparison:

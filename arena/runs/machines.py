@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def local_conditions(context: Context, settings: Settings, bots: Sequence[trust.Bot] = ()) -> Conditions:
-    """The limits for these bots on this machine. With no sandbox it refuses sent ones, and warns of the rest."""
+    """The limits for these bots on this machine. With no sandbox it refuses sent bots, and warns about the rest."""
     sandboxed = sandbox.choose(settings.value("sandbox"))
     conditions = settings.conditions(sandboxed=sandboxed, filtered=not sandbox.filter_problem())
     trust.check_may_run(bots, conditions)
@@ -53,7 +53,7 @@ class Machines:
         self.scheduler = settings.scheduler
         self.endpoint = endpoint
         self.cores = settings.jobs or default_jobs()
-        """How many of this machine's the run may use."""
+        """How many of this machine's cores the run may use."""
         self.sandbox_waived = settings.sandbox == Sandbox.OFF
         self._context = context
         self._settings = settings
@@ -99,7 +99,10 @@ class Machines:
         return ClusterExecutor(self.scheduler, to_run, [worker for worker in self._workers if worker], context.note)
 
     def _local_executor(self, store: Store, tournament: Tournament) -> LocalExecutor:
-        """A job keeps two bots alive at least, so bots that ask for more memory may leave room for fewer jobs."""
+        """An executor for this machine, with as many jobs as were asked for, or else as fit.
+
+        A job keeps at least two bots alive, so bots that ask for more memory may leave room for fewer jobs.
+        """
         cache, conditions = BuildCache(store.home.root), tournament.conditions
         bots = tournaments.entrants(tournaments.pairings(store, tournament.id))
         largest = max(cache.stated_needs(bot.digest).footprint(conditions) for bot in bots)

@@ -56,7 +56,10 @@ def play_match(
     attach: str | None = None,
     endpoint: Endpoint | None = None,
 ) -> MatchResult:
-    """`attach` names the one of the two that will be started by hand, and call `endpoint`."""
+    """Play a match between two bots.
+
+    `attach` names one of the two, which the user will start by hand, and which then connects to `endpoint`.
+    """
     texts = [first, second]
     attached = None
     if attach is not None:

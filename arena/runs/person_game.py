@@ -67,7 +67,7 @@ class PersonGame:
         return self._records[0] if self._records else None
 
     def result(self) -> tuple[Replay, str | None]:
-        """The finished game, and how the bot forfeited if it did. Raises if it never moved."""
+        """The finished game, and how the bot forfeited if it did. Raises ArenaError if that was before any move."""
         assert self.record is not None
         replay = replay_game(self.record, self.rules)
         if replay.forfeit is None:
@@ -78,7 +78,7 @@ class PersonGame:
         return replay, fault
 
     def review(self) -> GameReview:
-        """Of the person's moves in the finished game."""
+        """The engine's review of the person's moves in the finished game."""
         assert self.record is not None
         return review_game(self._home, self.record, self.rules, [0], keep=False)
 

@@ -17,7 +17,10 @@ RunResult = TournamentResult | MatchResult | ComparisonResult | TuningResult
 
 
 def resume(context: Context, number: int | str | None, settings: Settings) -> RunResult | None:
-    """None if there is nothing to finish. Of `settings`, only where to play counts, and `--sandbox off`."""
+    """Finish the run `number`, or else the newest unfinished one. Returns None if there is nothing to finish.
+
+    The run keeps its own terms: `settings` only says where to play, and whether `--sandbox off` was given.
+    """
     machines = Machines(context, settings)
     with context.store() as store:
         found = _newest_unfinished(store) if number is None else tournaments.get(store, number)

@@ -45,7 +45,7 @@ class TournamentResult:
 def play_tournament(
     context: Context, texts: Sequence[str], settings: Settings, name: str | None = None
 ) -> TournamentResult:
-    """Every one of these bots, or with none every active one, plays every other. A path is submitted."""
+    """Play a round robin of these bots, or with none named of every active bot. A path is submitted."""
 
     def find(store: Store, workspace: Path) -> list[Entrant]:
         _check_name(store, name)
@@ -86,7 +86,11 @@ def play_gauntlet(
 
 
 def tournament_result(store: Store, played: Tournament, left_out: dict[str, str]) -> TournamentResult:
-    """A round robin's ratings are its own bots'. A gauntlet's are the whole pool's, to show where the entry stands."""
+    """What to show of a finished tournament.
+
+    A round robin shows the ratings of its own bots. A gauntlet shows those of every bot under its rule set, so that it
+    is plain where the entry stands.
+    """
     entrants = {bot.id for bot in tournaments.entrants(tournaments.pairings(store, played.id))}
     catch_up(store)
     rated = leaderboard(store, played.rule_set, only=None if played.kind == Kind.GAUNTLET else entrants)
@@ -96,7 +100,10 @@ def tournament_result(store: Store, played: Tournament, left_out: dict[str, str]
 
 
 def _round_robin_to_extend(context: Context, settings: Settings) -> Tournament | None:
-    """The newest under the rules that were chosen, or if none were, under any. A final is never extended."""
+    """The round robin that a gauntlet adds to: the newest under the chosen rules, or under any if none were chosen.
+
+    None if there is no such round robin, or if it belongs to a final, which is never extended.
+    """
     with context.store() as store:
         if settings.rules is None:
             newest = tournaments.newest(store, Kind.TOURNAMENT)
@@ -110,7 +117,10 @@ def _round_robin_to_extend(context: Context, settings: Settings) -> Tournament |
 
 
 def _yet_to_meet(context: Context, extended: Tournament, bots: list[Version]) -> list[Version]:
-    """The late entry, and those that it has not met in another's gauntlet. If it has met all, it plays all again."""
+    """A gauntlet's field: the late entry, and the bots that it has not met in `extended` or its gauntlets.
+
+    If it has met them all, it plays them all again.
+    """
     late, *others = bots
     with context.store() as store:
         played = pairs_in(store, [run.id for run in counted_together(store, extended.id)])
@@ -126,7 +136,7 @@ def _defaulting_to(extended: Tournament, settings: Settings) -> Settings:
 
 
 def _check_name(store: Store, name: str | None) -> None:
-    """Before the builds, which may take long."""
+    """Refuse a name that the tournament cannot take. This is done before the builds, which may take long."""
     if name is not None:
         tournaments.check_name(store, name)
 

@@ -22,7 +22,7 @@ class Budget:
 
 
 def usual_trials(pairs: int) -> int:
-    """A larger budget goes equally to more trials and to longer ones."""
+    """The default number of trials. A larger budget goes equally to more trials and to longer ones."""
     return max(2, min(_USUAL_MOST_TRIALS, isqrt(pairs)))
 
 
@@ -38,7 +38,10 @@ def least_pairs(trials: int) -> int:
 
 
 def share_out(pairs: int, trials: int) -> Budget:
-    """Each heat costs the same, so the fewer trials are left, the longer each plays."""
+    """Divide a budget of pairs among the heats and the confirmation.
+
+    Each heat costs the same, so the fewer trials are left, the longer each plays.
+    """
     sizes, confirming = _heats(trials), int(pairs * _CONFIRMING / 2)
     return Budget(sizes, [(pairs - 2 * confirming) // (len(sizes) * size) for size in sizes], confirming)
 

@@ -72,7 +72,10 @@ def combined(samples: Sequence[Sample], *, same_deals: bool = False) -> Sample:
 
 
 def student_95(freedom: int) -> float:
-    """What takes the place of Z_95 when a spread is estimated from few figures. Past 4, Fisher's expansion."""
+    """Student's t for a 95% interval, which replaces Z_95 when a spread is estimated from few figures.
+
+    Past 4 degrees of freedom it is worked out by Fisher's expansion.
+    """
     if freedom <= 4:
         return (12.706, 4.303, 3.182, 2.776)[freedom - 1]
     return Z_95 + 2.372 / freedom + 2.823 / freedom**2 + 2.556 / freedom**3

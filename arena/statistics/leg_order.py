@@ -19,13 +19,13 @@ class LegOrder(NamedTuple):
         return LegOrder(self.earlier, self.later)
 
     def chance(self) -> float:
-        """Of a lead this large for the later leg, if order does not matter: a one-sided sign test."""
+        """The chance of a lead this large for the later leg, if order does not matter: a one-sided sign test."""
         if self.later <= self.earlier:
             return 1.0
         return erfc((self.later - self.earlier - 1) / sqrt(2 * (self.later + self.earlier))) / 2
 
     def suspect(self, bots: int) -> bool:
-        """In a table of this many bots, each of which is tested."""
+        """Whether the lead is too large for chance, allowing for a table in which `bots` bots are each tested."""
         return self.chance() < FALSE_ALARMS / bots
 
 

@@ -36,7 +36,10 @@ def chance_of_gap(first: Sample, second: Sample, shared: Sample) -> float:
 
 
 def places(totals: Sequence[Sample], shared: Mapping[tuple[int, int], Sample]) -> list[Place]:
-    """For totals that are best first. `shared` has the games between two of them, by their indexes."""
+    """The best and worst plausible rank of each bot, given their totals, best first.
+
+    `shared` has the games between two of them, by their indexes in `totals`.
+    """
     everyone = range(len(totals))
     chances: list[dict[int, float]] = [{} for _ in everyone]
     for a, b in combinations(everyone, 2):
@@ -54,7 +57,10 @@ def places(totals: Sequence[Sample], shared: Mapping[tuple[int, int], Sample]) -
 
 
 def _beyond_doubt(chances: Mapping[int, float]) -> set[int]:
-    """Holm's step-down test: one bot is compared with many, and some gap would look real by luck alone."""
+    """The bots whose gap to one bot is real, given each gap's p-value.
+
+    It is Holm's step-down test: the bot is compared with many, so some gap would look real by luck alone.
+    """
     found: set[int] = set()
     for other in sorted(chances, key=chances.__getitem__):
         if chances[other] > _ERROR_RATE / (len(chances) - len(found)):
@@ -66,7 +72,8 @@ def _beyond_doubt(chances: Mapping[int, float]) -> set[int]:
 def rank_ranges(values: Sequence[float], errors: Sequence[float]) -> list[tuple[int, int]]:
     """For each estimate, the best and worst rank that it could plausibly hold, given its standard error.
 
-    It passes those whose gap to it is within the 95% interval of a gap between two estimates as sure as itself.
+    It could swap with any other whose gap to it is within the 95% interval of that gap. The interval is worked out as
+    if the other had the same standard error.
     """
     ascending, count = sorted(values), len(values)
     reaches = [

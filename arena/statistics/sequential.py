@@ -26,7 +26,7 @@ class Plan:
     reach: float = 0.5
     """No edge is further than this from zero."""
     luck_reach: float = 0.0
-    """Nor any luck."""
+    """No pair's luck is further than this from zero."""
     most_pairs: float = inf
     """When the test will be given up. A short test bets harder, on the smallest edge that it has time to find."""
 
@@ -91,7 +91,7 @@ class SequentialTest:
 
     @property
     def confidence(self) -> float:
-        """Of `interval`. Equality is two one-sided claims, of which only one can be false."""
+        """The confidence level of `interval`. Equality is two one-sided claims, of which only one can be false."""
         return 1 - 2 * self.plan.beta if self.verdict == "equal" else 1 - self.plan.alpha
 
     def interval(self) -> tuple[float, float]:

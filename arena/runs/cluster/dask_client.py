@@ -42,7 +42,10 @@ class DaskClient:
             return dict(await self._client.nthreads())
 
     async def greet(self, worker: str) -> Profile:
-        """The first question is put in the standard library's terms, which a worker with no gin-arena can read."""
+        """Fetch a worker's profile. Raises UnfitError if its gin-arena or its Python differs from this machine's.
+
+        The first request names only the standard library, so that a worker with no gin-arena can still answer it.
+        """
         version = await self._run(worker, SILENCE_SECONDS, resolve_name, "arena:__version__")
         cure = f"install gin-arena[cluster] {__version__} there, and restart it"
         if isinstance(version, Exception):
@@ -89,7 +92,10 @@ class DaskClient:
 
 
 def _silence_dask() -> None:
-    """What matters is said in the arena's words. Dask gives some child loggers handlers of their own."""
+    """Turn off Dask's logs and warnings, since the arena reports what matters in its own words.
+
+    Dask gives some child loggers handlers of their own, so those are replaced too.
+    """
     roots = ("distributed", "tornado", "asyncio")
     for name in (*roots, *(name for name in logging.root.manager.loggerDict if name.partition(".")[0] in roots)):
         logger = logging.getLogger(name)
@@ -120,7 +126,10 @@ async def connect(address: str) -> AsyncIterator[DaskClient]:
 
 
 def survey(address: str) -> list[Profile | None]:
-    """The workers that run this gin-arena, and None for each that is silent. Raises if the scheduler is."""
+    """The profile of each worker that runs this gin-arena, and None for each worker that does not answer.
+
+    Raises ArenaError if the scheduler does not answer.
+    """
 
     async def ask_all() -> list[Profile | None]:
         async with connect(address) as link:

@@ -18,7 +18,7 @@ from arena.store import builds, tallies, tournaments
 from arena.store.database import Store
 from arena.store.tournaments import Tournament
 
-_MOST_EVENTS = 50  # At a time, so that the runner soon gets back to idle workers.
+_MOST_EVENTS = 50  # At a time, so that the coordinator soon gets back to idle workers.
 
 
 def bots_to_run(store: Store, tournament: Tournament, without: Collection[int] = ()) -> BotsToRun:
@@ -39,7 +39,10 @@ def bots_to_run(store: Store, tournament: Tournament, without: Collection[int] =
 
 
 def _most_bots(worker: Profile, memory_limit: int) -> int:
-    """What this machine would allow, if a bot took the share of its memory that it takes of the worker's."""
+    """How many bots a unit may keep alive on this worker.
+
+    `most_bots` goes by this machine's memory, so the limit is scaled from the worker's memory to this machine's.
+    """
     return most_bots(worker.threads, max(1, memory_limit * machine_memory() // worker.memory))
 
 
@@ -64,7 +67,7 @@ class ClusterExecutor:
         self._thread.start()
 
     def capacity(self) -> tuple[int, int]:
-        self._most_threads = max(self._most_threads, self._pool.threads)  # The runner allows for losses by this.
+        self._most_threads = max(self._most_threads, self._pool.threads)  # Sets how many losses the run bears.
         free = sum(member.threads - self._load[member] for member in self._pool.members)
         return self._most_threads, free
 

@@ -47,7 +47,7 @@ class ClusterPool:
         self.reports: SimpleQueue[Report] = SimpleQueue()
         self.members: tuple[PoolWorker, ...] = ()
         self.threads = 0
-        """Of every worker not known to be unfit, so that the first to be admitted is not given all the work."""
+        """The threads of all workers not known to be unfit, so that the first admitted is not given all the work."""
         self._address = address
         self._to_run = to_run
         self._preflight = Preflight(to_run)
@@ -59,7 +59,7 @@ class ClusterPool:
         self._attempts: Counter[str] = Counter()
 
     async def run(self) -> None:
-        """Until cancelled, or until it reports an exception."""
+        """Watch and use the cluster's workers until cancelled. An exception ends that too, and is put on `reports`."""
         self.reports.put(f"Building and trying the bots on the workers of {self._address}...")
         try:
             async with connect(self._address) as link, asyncio.TaskGroup() as group:
@@ -100,7 +100,7 @@ class ClusterPool:
             await asyncio.sleep(_WATCH_SECONDS)
 
     async def _workers(self, link: DaskClient) -> dict[str, int]:
-        for _ in range(2):  # Once may be this process's own suspension.
+        for _ in range(2):  # One failure may only mean that this process was suspended.
             try:
                 return await link.workers()
             except Exception:  # Dask has no one error for a scheduler that has gone.
@@ -192,7 +192,7 @@ class ClusterPool:
         self.reports.put(f"Worker {worker} gets no games: {why}.")
 
     def _dismiss(self, member: PoolWorker, lost: str | None) -> None:
-        """Hand back its units. It is one loss, however many they are."""
+        """Drop a worker, and hand back its units. Only the first carries `lost`, so that it counts as one loss."""
         self.members = tuple(other for other in self.members if other is not member)
         for place, ticket in enumerate(member.tickets):
             self.reports.put((ticket, Done(f"{member.worker} {lost}" if lost and not place else None, cut_off=True)))

@@ -112,7 +112,7 @@ class Preflight:
         self._broken.add(bot.id)
 
     async def _moves_here(self, bot: Version) -> bool | None:
-        """None if this machine cannot say: it has no sandbox, or cannot build the bot."""
+        """Whether the bot makes a move on this machine. None if that lacks the sandbox, or cannot build the bot."""
         if sandbox.falls_short_of(self._to_run.conditions):
             return None
         over = Flag()

@@ -32,14 +32,20 @@ class Session:
             await self._ask("close", patience=1)
 
     async def listen(self, has_room: Callable[[], bool]) -> NoReturn:
-        """Must run as long as the session does: it is also how the agent knows that we are alive."""
+        """Poll the agent, and pass each event to its unit's queue.
+
+        This must run as long as the session does, since polling is also how the agent knows that we are alive.
+        """
         while True:
             for ticket, event in await self._ask("poll", has_room()):
                 if ticket in self._events:
                     self._events[ticket].put_nowait(event)
 
     async def stock(self, bots: Sequence[Version], cache: BuildCache, turns: asyncio.Semaphore) -> None:
-        """Send the bots that it lacks. A slow line or disk takes as long as it likes, while `listen` is answered."""
+        """Send the worker the source of each bot that it lacks.
+
+        There is no time limit, so a slow line or disk is no failure. `listen` notices if the worker has gone.
+        """
         names = {bot.digest: bot.name for bot in bots}
         for digest in await self._ask("lacking", list(names), patience=None):
             async with turns:
@@ -50,7 +56,7 @@ class Session:
     async def stock_builds(
         self, bots: Sequence[Version], cache: BuildCache, conditions: Conditions, turns: asyncio.Semaphore
     ) -> None:
-        """Send it the builds that play here, so that the very same files play there."""
+        """Send the worker this machine's builds, so that the very same files play on both."""
         for bot in bots:
             built = await asyncio.to_thread(cache.finished, bot, conditions)
             if built is None or not built.is_build:

@@ -63,13 +63,16 @@ async def arena_request(session: str, request: bytes, dask_worker: Any) -> bytes
 
 
 def play(session: str, ticket: int) -> None:
-    """The Dask task. The unit came by request, which keeps it out of the scheduler's task records."""
+    """The Dask task: play a unit that the agent has accepted.
+
+    The unit came in a request and is not an argument, which keeps it out of the scheduler's task records.
+    """
     if agent := _agents.get(session):
         agent.play(ticket)
 
 
 def _cache(dask_worker: Any) -> BuildCache:
-    """Beside the worker's own folder, which Dask deletes, so that builds outlive a restart."""
+    """The worker's build cache. It lies beside the folder that Dask deletes, so that builds outlive a restart."""
     root = Path(dask_worker.local_directory).absolute().parent / f"gin-arena-{os.getuid()}"
     root.mkdir(mode=0o700, exist_ok=True)
     if root.lstat().st_uid != os.getuid():
@@ -119,7 +122,10 @@ class WorkerAgent:
         self._queued[ticket] = replace(unit, home=self._cache.root), monotonic()
 
     async def poll(self, wanted: bool) -> list[tuple[int, WorkerEvent]]:
-        """Events since the last poll, after a pause that the end of a unit cuts short. None unless `wanted`."""
+        """Return the unread events, after a pause that ends early when a unit does.
+
+        If they are not `wanted`, it only pauses, and returns an empty list.
+        """
         if not wanted:
             await asyncio.sleep(POLL_SECONDS)
             return []

@@ -262,7 +262,10 @@ class Coordinator:
             self._keep = self._stopping_rule(records)
 
     def _show_progress(self) -> None:
-        """Time left is the work left at the pace so far, with each game weighed by how long its bots think."""
+        """Tell the watcher, now and then, how many games are stored and how long the rest will take.
+
+        The time left is the work left at the pace so far, with each game weighed by how long its bots think.
+        """
         if monotonic() - self._shown_at > _PROGRESS_SECONDS or self._stored == self._tournament.games:
             self._shown_at = monotonic()
             done = self._schedule.costs.of(self._played)

@@ -32,7 +32,10 @@ class Sitting(NamedTuple):
 
 @contextmanager
 def kept_apart(home: Path, sitting: Sitting | None) -> Iterator[None]:
-    """Play a unit inside this. It waits while a chain of processes could reach back to another sitting on its deals.
+    """Wait until a unit may safely begin, and count it as in play until the block ends.
+
+    If another sitting on the same deals has played since the last moment with no bot alive, a chain of processes could
+    pass on its cards, so this waits for such a moment.
 
     Units that are not rated have no sitting. They queue here too, or they could keep the others waiting for ever.
     """

@@ -19,12 +19,15 @@ _MEMORY_SHARE = 0.7
 
 
 def default_jobs() -> int:
-    """A job keeps one core busy, since only one of its bots thinks at a time."""
+    """One job for each core. A job keeps just one core busy, since only one of its bots thinks at a time."""
     return machine_cores()
 
 
 def most_bots(jobs: int, memory_limit: int) -> int:
-    """As many bots a unit as could all reach their memory limit with room to spare; never fewer than two."""
+    """How many bots a unit may keep alive, and never fewer than two.
+
+    It is as many as could all reach their memory limit, in every job at once, with room to spare.
+    """
     return max(2, min(_MOST_BOTS, int(machine_memory() * _MEMORY_SHARE) // (jobs * memory_limit)))
 
 
@@ -33,8 +36,11 @@ def jobs_that_fit(memory_a_job: int) -> int:
 
 
 class Worker:
-    """A fresh interpreter, never a fork: gRPC does not survive one. It is in a session of its own, so Ctrl-C
-    reaches only the coordinator."""
+    """A worker process, as its coordinator sees it.
+
+    It is a fresh interpreter, never a fork: gRPC does not survive one. It is in a session of its own, so Ctrl-C reaches
+    only the coordinator.
+    """
 
     def __init__(self) -> None:
         ours, theirs = socket.socketpair()
@@ -106,7 +112,10 @@ class IdleWorkers:
 
 
 class LocalExecutor:
-    """With `kept`, it draws its workers from there and leaves the idle ones running when it closes."""
+    """The Executor for this machine.
+
+    With `kept`, it takes its workers from there, and leaves the idle ones running when it closes.
+    """
 
     def __init__(self, jobs: int, memory_limit: int, kept: IdleWorkers | None = None) -> None:
         self.most_bots = most_bots(jobs, memory_limit)

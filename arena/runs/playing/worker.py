@@ -32,13 +32,16 @@ def _listen(pipe: "Connection[Any, Any]", units: SimpleQueue[Unit]) -> None:
 
 
 def tune_garbage_collector() -> None:
-    """Play makes many short-lived tuples and next to no cycles."""
+    """Collect garbage less often, since play makes many short-lived tuples and next to no cycles."""
     gc.freeze()
     gc.set_threshold(50_000)
 
 
 def _run_as_a_batch_job() -> None:
-    """Then a message to one of our bots, which inherit this, does not interrupt another job. Shares are unchanged."""
+    """Switch to Linux's batch scheduling, which this worker's bots inherit.
+
+    A message to one of them then does not interrupt another job. Each process's share of the CPU is unchanged.
+    """
     if sys.platform == "linux":
         with suppress(OSError):
             if os.sched_getscheduler(0) == os.SCHED_OTHER:
@@ -46,7 +49,7 @@ def _run_as_a_batch_job() -> None:
 
 
 def new_runner() -> asyncio.Runner:
-    """On uvloop, which takes a fifth off the cost of a message."""
+    """An asyncio runner on uvloop, which takes a fifth off the cost of a message."""
     return asyncio.Runner(loop_factory=uvloop.new_event_loop)
 
 

@@ -10,7 +10,10 @@ _Circle = list[frozenset[int]]
 
 
 def circles(pairings: Iterable[tuple[int, int]], most_bots: int) -> dict[frozenset[int], int]:
-    """The number of the circle in which each two bots meet. Six bots can play 15 pairings on one start each."""
+    """Share the pairings among circles: groups of at most `most_bots` bots that play on one start each.
+
+    Returns the number of each pairing's circle. A circle of six bots can hold 15 pairings.
+    """
     unmet: _Unmet = defaultdict(set)
     for first, second in pairings:
         unmet[first].add(second)
@@ -21,7 +24,7 @@ def circles(pairings: Iterable[tuple[int, int]], most_bots: int) -> dict[frozens
 
 
 def _fill(to_meet: _Unmet, most_bots: int, given: Iterable[set[int]]) -> Iterator[_Circle]:
-    """The circles of these groups of bots, and then greedy ones until every pairing has its circle."""
+    """Yield a circle for each group of bots in `given`, and then greedy ones until every pairing is in a circle."""
     unmet = {bot: set(others) for bot, others in to_meet.items()}
     for members in chain(given, _greedy(unmet, most_bots)):
         if circle := [frozenset((bot, other)) for bot in members for other in unmet[bot] & members]:
@@ -42,9 +45,10 @@ def _greedy(unmet: _Unmet, most_bots: int) -> Iterator[set[int]]:
 
 
 def _lines(bots: Sequence[int], most_bots: int) -> Iterator[set[int]]:
-    """A transversal design: with the bots in rows of a prime length, any two of different rows lie on just one line.
+    """Yield groups of bots by a transversal design, in which two bots of different rows meet just once.
 
-    It is best when the rows are nearly full, as with 30 bots, which it starts 180 times where greed needs 234.
+    The bots are laid out in rows of a prime length, and each group is a line across the rows. It is best when the rows
+    are nearly full: 30 bots need 180 starts this way, and 234 by `_greedy`.
     """
     least = max(2, most_bots - 1, ceil(len(bots) / most_bots))
     width = next(number for number in count(least) if all(number % factor for factor in range(2, number)))

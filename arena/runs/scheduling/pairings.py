@@ -15,7 +15,10 @@ def head_to_head(first: Version, second: Version) -> PlannedPairing:
 
 
 def round_robin(bots: Sequence[Version], gauntlet: Version | None = None) -> list[PlannedPairing]:
-    """In an order that does not depend on how the bots were listed. With `gauntlet`, only its pairings."""
+    """Pair each bot with every other, or with `gauntlet` only that bot with the rest.
+
+    The order of the pairings does not depend on how the bots were listed.
+    """
     names = deal_names([bot.label for bot in bots])
     return [
         (first, second, pairing_key(names[first.label], names[second.label]))

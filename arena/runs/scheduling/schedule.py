@@ -18,7 +18,7 @@ _LONGEST_UNIT = 30.0  # Seconds. Long enough to make starting the bots cheap.
 _SHORTEST_UNIT = 2.0  # Applies unless a worker would otherwise be idle.
 _FEWEST_GAMES = 8
 _FEWEST_PAIRS = 32  # In a unit of an in-order schedule.
-_SORTED_A_TAKE = 32  # Blocks, on average.
+_SORTED_A_TAKE = 32  # The queue is sorted just often enough to cost this many blocks for each `take`.
 
 _Label = tuple[int, int, int]
 _REFEREE_SECONDS = 0.006  # Guesses at a game's cost, until there are games to measure.
@@ -74,7 +74,10 @@ def without(runs: Iterable[Run], played: set[tuple[int, int, int]]) -> Iterator[
 
 
 def _circles_of(matchups: Sequence[Matchup], most_bots: int) -> dict[int, tuple[int, int]]:
-    """A label for each pairing, shared by those that may share processes. Those that share deals never do."""
+    """A label for each pairing. Pairings with the same label may share bots' processes.
+
+    Two pairings that have the same deals never get the same label.
+    """
     layers: dict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
     uses: Counter[str] = Counter()
     for pairing, (bots, key) in enumerate(matchups):
@@ -154,7 +157,7 @@ class Schedule:
             heappush(self._queue, (self._priority(label), label))
 
     def next_half(self) -> None:
-        """Call it once every game of the first half has been played."""
+        """Put the second half on offer. Call it once every game of the first half has been played."""
         later, self._half, self._later, self._later_seats = self._later, 1, [], Counter()
         self.add(later)
 
@@ -193,13 +196,16 @@ class Schedule:
         return taken
 
     def _look_ahead(self, block: _Block, workers: int) -> int:
-        """Pairs for a unit that may be stopped early. Quick bots get more, since starting them is most of the cost."""
+        """How many pairs to give a unit of a run that may be stopped early.
+
+        Quick bots get more, since starting them is most of the cost.
+        """
         start = min(run.pairs.start for run in block.runs)
         pair_cost = self.costs.of(block.seats) / games_in(block.runs) * len(block.runs)
         return max(_FEWEST_PAIRS, max(start, int(2 * _SHORTEST_UNIT / pair_cost)) // max(2, workers))
 
     def _split(self, runs: Iterable[Run]) -> Iterator[Run]:
-        """So that each run lies in one half, and none is empty."""
+        """Cut each run where the halves meet, so that it lies in one half, and drop those that are empty."""
         for run in runs:
             cut = max(0, swap_point(self._pairs) - run.pairs.start) if self._apart else 0
             yield from (run._replace(pairs=pairs) for pairs in (run.pairs[:cut], run.pairs[cut:]) if pairs)
@@ -215,7 +221,10 @@ class Schedule:
         return min(run.pairs.start for run in block.runs) if self._in_order else -self.costs.of(block.seats)
 
     def _first(self) -> _Label:
-        """Estimates change with every game. The more blocks there are, the less often they are all sorted again."""
+        """Pop the label of the block to play next.
+
+        Cost estimates change with every game, so the queue is sorted again: the more blocks, the less often.
+        """
         if self._takes_until_sort <= 0:
             self._queue = sorted((self._priority(label), label) for label in self._blocks)
             self._takes_until_sort = len(self._blocks) // _SORTED_A_TAKE

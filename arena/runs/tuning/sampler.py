@@ -25,7 +25,7 @@ def _every_value(parameter: Parameter) -> Sequence[Value] | None:
 
 
 def combinations(space: Parameters) -> float:
-    """Multiplied as floats, so that too many to count is infinity."""
+    """How many sets of values the space holds. It is a float, so that too many to count is infinity."""
     return prod(inf if values is None else float(len(values)) for values in map(_every_value, space))
 
 
@@ -40,7 +40,10 @@ def every_combination(space: Parameters) -> list[Values]:
 def propose(
     space: Parameters, scored: Sequence[tuple[Mapping[str, Value], float]], count: int, seed: int
 ) -> list[Values]:
-    """Up to `count` that are new: at random if none has been scored, and else where the scores look best."""
+    """Propose up to `count` sets of values that have not been tried.
+
+    They are drawn at random if nothing has been scored yet, and otherwise from where the scores look best.
+    """
     import optuna
 
     verbosity = optuna.logging.get_verbosity()
@@ -79,7 +82,7 @@ def _distribution(parameter: Parameter) -> Any:
 
 
 def _rounded(parameter: Parameter, value: Value) -> Value:
-    """To a thousandth of its range or finer, since the values become part of a name."""
+    """Round a value to a thousandth of its range or finer, since the values become part of a variant's name."""
     if parameter.choices or not isinstance(value, float) or parameter.low == parameter.high:
         return value
     scale = parameter.high - parameter.low

@@ -36,7 +36,11 @@ def searched(declared: Parameters, held: str) -> Parameters:
 
 
 class Search:
-    """It takes a stored stage's trials from that stage, so that what Optuna would now propose does not matter."""
+    """Runs a tuning's heats, and ranks its trials.
+
+    A stage that is already stored keeps the trials that it has, so a resumed search does not depend on what Optuna
+    would now propose.
+    """
 
     def __init__(self, store: Store, stages: Stages, plan: TuningPlan, declared: Parameters) -> None:
         self._store, self._stages, self._plan, self._declared = store, stages, plan, declared
@@ -46,7 +50,10 @@ class Search:
         self.untuned = self._entrant({})
 
     def run(self, budget: Budget) -> list[Candidate]:
-        """Every trial, the winner first. A tie goes to the one that changes fewer values, and so to the untuned bot."""
+        """Play every heat, and return all the trials, the winner first.
+
+        A tie goes to the trial that changes fewer values, and so to the untuned bot.
+        """
         stages, trials, heats = self._stages, budget.trials[0], len(budget.trials)
         listed = sampler.combinations(self.space) <= trials
         batch = trials if listed else _BATCH

@@ -42,7 +42,10 @@ class TuningPlan:
 
 
 class Stages:
-    """Gives a tuning's stages in order: as stored, or else made and played. All but deals and pairs follow `terms`."""
+    """Gives a tuning's stages in order: each is read from the store, or else made and played.
+
+    A new stage has its own deals and number of pairs, and takes the rest from `terms`.
+    """
 
     def __init__(self, context: Context, store: Store, plan: TuningPlan, terms: Terms, machines: Machines) -> None:
         self.played: list[Tournament] = []

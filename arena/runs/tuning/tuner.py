@@ -65,7 +65,10 @@ class TuningResult:
 
 
 def tune(context: Context, text: str, against: Sequence[str], settings: Settings, trials: int | None) -> TuningResult:
-    """With no opponents, the trials play the bot as it is. Values given with the bot are held, and not searched."""
+    """Search for the best values of a bot's parameters, and confirm the winner on fresh deals.
+
+    With no opponents, the trials play the bot as it is. Values given with the bot are held, and not searched.
+    """
     sampler.require_optuna()
     asked = None if trials is None else in_range("--trials", trials, 2, _MOST_TRIALS)
     round_games = 2 * max(1, len(against))
@@ -107,13 +110,16 @@ def tune(context: Context, text: str, against: Sequence[str], settings: Settings
 
 
 def resume_tuning(context: Context, store: Store, stage: Tournament, settings: Settings) -> TuningResult:
-    """From any of its stages. One that has finished plays nothing, and gives its result again."""
+    """Go on with the tuning that `stage` belongs to. A finished one plays nothing, and gives its result again."""
     sampler.require_optuna()
     return _play(context, store, TuningPlan(**stage.options), stage, settings)
 
 
 def state(store: Store, stage: Tournament) -> RunState:
-    """That of the stage's whole tuning, which may be cut short between two stages. A void stage finishes it."""
+    """The state of the whole tuning that `stage` belongs to, which may have been interrupted between two stages.
+
+    A tuning with a void stage counts as finished.
+    """
     plan = TuningPlan(**stage.options)
     stages = tournaments.of_tuning(store, plan.key)
     if verdicts.has(store, stages[-1].id) or any(stage.void for stage in stages):
