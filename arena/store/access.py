@@ -13,7 +13,10 @@ _SELECT = """SELECT k.id, coalesce(s.name, k.name), t.id, t.name, created_at, st
 
 @dataclass(frozen=True)
 class Member:
-    """Whoever holds a token. A student's is for the team that the class list has them in, and only while it does."""
+    """Whoever holds a token.
+
+    A student's token is for whichever team the class list has them in, and works only while they are on the list.
+    """
 
     token_id: int
     name: str
@@ -30,7 +33,7 @@ class Invited(NamedTuple):
 
 
 def _hash(secret: str) -> bytes:
-    """Both kinds are long and random, so a quick hash is enough."""
+    """The hash that is stored for a code or a token. Both are long and random, so a quick hash is enough."""
     return sha256(secret.encode(errors="replace")).digest()
 
 
@@ -54,7 +57,7 @@ def has_shared_access(store: Store, team: int) -> bool:
 
 
 def revoke_codes(store: Store, team: int, student: int | None = None) -> int:
-    """All of the team's and its students', or one student's. Returns how many there were."""
+    """Delete the codes of a team and its students, or only those of `student`. Returns how many there were."""
     sql = """DELETE FROM codes WHERE coalesce((SELECT team FROM students WHERE id = student), team) = ?1
              AND (?2 IS NULL OR student = ?2)"""
     with store.writing():
@@ -74,7 +77,7 @@ def holder(store: Store, token: str) -> Member | None:
 
 
 def members(store: Store, team: int | None = None) -> list[Member]:
-    """Of one team or of all, in the order of joining."""
+    """The members of one team, or with None of all teams, in the order in which they joined."""
     return [Member(*row) for row in store.rows(f"{_SELECT} AND coalesce(t.id = ?, 1) ORDER BY k.id", (team,))]
 
 

@@ -67,7 +67,11 @@ def tournament_of(store: Store, game: int) -> Tournament | None:
 
 
 def played_in(store: Store, version: int, pool: int, rated_kind: bool, before: int, most: int) -> list[int]:
-    """The ids of the latest tournaments of one sort in which it has a counted pairing, newest first."""
+    """The ids of the latest runs in which the version has a counted pairing, newest first.
+
+    Only runs under this rule set, and with an id below `before`, are listed. `rated_kind` chooses between tournaments
+    and the unrated kinds of run.
+    """
     sql = """SELECT DISTINCT tournament FROM pairings
              WHERE {} = ? AND pool = ? AND rated_kind = ? AND tournament < ? AND counted
              ORDER BY tournament DESC LIMIT ?"""

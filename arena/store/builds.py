@@ -69,13 +69,13 @@ class BuildRun:
 
 
 def add_run(store: Store, team: int, bot: str, version: int | None, run: BuildRun) -> None:
-    """To the audit."""
+    """Record in the audit that a build ran, and which hosts it reached."""
     places = [*run.others, *(f"{index} (a package index)" for index in run.indexes)]
     text = f"Its build ran from {run.began} to {run.ended}, and reached {', '.join(places) or 'no host'}."
     audit.add(store, AuditEntry(AuditAction.BUILT, team, bot, version, text=text, details=json.dumps(asdict(run))))
 
 
 def runs(store: Store) -> list[tuple[int, BuildRun]]:
-    """Each with its team, oldest first."""
+    """Every time that a build ran, as the audit has it, each with its team's id. Oldest first."""
     sql = "SELECT team, details FROM audit WHERE action = ? ORDER BY id"
     return [(team, BuildRun(**json.loads(details))) for team, details in store.rows(sql, (AuditAction.BUILT,))]

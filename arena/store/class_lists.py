@@ -34,7 +34,7 @@ class Change(NamedTuple):
 class ReadList:
     id: int
     digest: str
-    """Of its students and teams."""
+    """A hash of its students and teams."""
     absorbed: list[str]
     """The names of the teams that it merged into others."""
     changes: list[Change]
@@ -70,7 +70,10 @@ def forget(store: Store, read: ReadList) -> None:
 
 
 def revert(store: Store, changes: Sequence[Change]) -> None:
-    """A cell that something else has changed since is left as it is, and so is a new row's, which cannot be null."""
+    """Put back the cells that a class list changed, and remove the versions that it made, if they are unused.
+
+    A cell that something else has changed since is left as it is. So is a new row's cell that cannot be null.
+    """
     copies = [change.row for change in changes if change.table == "versions" and change.old is None]
     for table, column, row, old, new in changes:
         is_gone = column in ("entry", "listed") and old and not store.row("SELECT 1 FROM versions WHERE id = ?", (old,))
@@ -86,7 +89,7 @@ def revert(store: Store, changes: Sequence[Change]) -> None:
 
 
 def _remove_if_unused(store: Store, version: int) -> None:
-    """A renamed copy of an entry. One that anything refers to, or that later versions follow, stays."""
+    """Delete a renamed copy of an entry, unless something refers to it or its name has a later version."""
     sql = """SELECT 1 FROM teams WHERE ?1 IN (entry, listed)
              UNION SELECT 1 FROM pairings WHERE first = ?1 OR second = ?1
              UNION SELECT 1 FROM audit WHERE version = ?1 UNION SELECT 1 FROM uploads WHERE version = ?1

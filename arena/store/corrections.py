@@ -7,14 +7,14 @@ from arena.store.database import Store
 
 
 def set_void(store: Store, tournament: int, reason: str | None) -> None:
-    """None undoes it. The ratings are then stale."""
+    """Void a run for this reason, or with None count it again. The ratings are then stale."""
     with store.writing():
         store.execute("UPDATE tournaments SET void = ? WHERE id = ?", (reason, tournament))
         _recount(store, [tournament])
 
 
 def set_disqualified(store: Store, team: int, reason: str | None) -> None:
-    """None undoes it. The ratings are then stale."""
+    """Disqualify a team for this reason, or with None take that back. The ratings are then stale."""
     with store.writing():
         store.execute("UPDATE teams SET disqualified = ? WHERE id = ?", (reason, team))
         recount_team(store, team)
@@ -27,7 +27,10 @@ def recount_team(store: Store, team: int) -> None:
 
 
 def _recount(store: Store, changed: Iterable[int]) -> None:
-    """A seed's deals are rated only once, so a change reaches every tournament that was dealt from the same secret."""
+    """Decide again which games count and which are rated, in these runs and all that share a secret with them.
+
+    A seed's deals are rated only once, so a change to one run reaches the others that were dealt from its secret.
+    """
     sql = "SELECT id FROM tournaments WHERE secret = (SELECT secret FROM tournaments WHERE id = ?)"
     reached = sorted({number for tournament in changed for (number,) in store.rows(sql, (tournament,))})
     for number in reached:

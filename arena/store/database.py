@@ -122,7 +122,10 @@ class Store:
 
     @contextmanager
     def caching(self) -> Iterator[None]:
-        """As `writing`, for what can be worked out again. If the home cannot be written, it lasts until `close`."""
+        """As `writing`, but for data that can be worked out again.
+
+        If the home cannot be written, the data goes to a temporary copy of the store, which lasts until `close`.
+        """
         if not self._writable:
             with self._explained():
                 self._switch_to_a_copy()
@@ -166,7 +169,10 @@ class Store:
         return f"{path.as_uri()}?mode=ro&immutable={not (log.exists() and log.stat().st_size):d}"
 
     def _create(self) -> None:
-        """The store appears whole or not at all, so that an empty one can only be a damaged one."""
+        """Make a new store under another name, and then move it into place.
+
+        So it appears whole or not at all, and an empty store can only be a damaged one.
+        """
         path = self.home.database.resolve()
         draft = Path(f"{path}.new")
         with FileLock(self.home.root / "locks" / "new-store").take():
@@ -181,7 +187,7 @@ class Store:
             draft.rename(path)
 
     def _switch_to_a_copy(self) -> None:
-        """One that SQLite keeps in a temporary file, and deletes."""
+        """Go on with a copy of the store, which SQLite keeps in a temporary file and deletes on closing."""
         with closing(self._db) as original:
             self._connect("")
             original.backup(self._db)

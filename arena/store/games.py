@@ -195,7 +195,10 @@ def _count(
 
 
 def _count_order(store: Store, tournament: Tournament, pairing: Pairing, *legs: GameRecord) -> None:
-    """Left out: a pair with a forfeit, and the middle pair of an odd number, which would tie order to seat."""
+    """Count which leg of a finished pair went better for the first bot: the one played earlier, or the later.
+
+    A pair with a forfeit is left out. So is the middle pair of an odd number, which would tie order to seat.
+    """
     pair, pairs = legs[0].pair, tournament.pairs
     if not tournament.in_halves or any(game.ending in FAULTS for game in legs):
         return
@@ -211,7 +214,7 @@ _Earlier = dict[tuple[frozenset[int], str], list[tuple[int, int, int, int]]]
 
 
 def _same_deals(store: Store, tournament: Tournament) -> _Earlier:
-    """Pairings of other tournaments in the pool that were dealt from this secret, by versions and deal key."""
+    """Pairings of the rule set's other tournaments that were dealt from this secret, by versions and deal key."""
     sql = """SELECT first, second, deal_key, first_game + 2 * number, 2 * pairing_count, pairs
              FROM tournaments t CROSS JOIN pairings p ON p.tournament = t.id
              WHERE secret = ? AND mirrored = ? AND rule_set = ? AND t.id != ? AND rated > 0"""
@@ -223,7 +226,10 @@ def _same_deals(store: Store, tournament: Tournament) -> _Earlier:
 
 
 def _is_rated(store: Store, tournament: Tournament, pairing: Pairing, game: GameRecord, earlier: _Earlier) -> bool:
-    """A game counts unless it is self-play, or these two versions have been rated on this deal in these seats."""
+    """Whether a game of a tournament is rated.
+
+    It is not if it is self-play, or if these two versions have already been rated on this deal in these seats.
+    """
     first, second = (bot.id for bot in pairing.bots)
     if tournament.kind not in RATED_KINDS or first == second:
         return False

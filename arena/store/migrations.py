@@ -19,7 +19,10 @@ Step = str | Callable[[sqlite3.Connection, Path], None]
 
 
 def _adopt_builds(db: sqlite3.Connection, home: Path) -> None:
-    """Format 2 found a build by hashing all that shaped it. The earliest that is there is the one that was accepted."""
+    """Record each version's build, which format 2 did not store but found by hashing all that shaped it.
+
+    If a version has several builds on the disk, the earliest is the one that was accepted.
+    """
     settings: list[list[object]] = [[], ["", "", False], [home.resolve(), sys.prefix]]
     served = "SELECT json_extract(terms, '$.conditions') FROM season WHERE terms IS NOT NULL"
     for (text,) in db.execute(f"SELECT conditions FROM tournaments UNION {served}").fetchall():
@@ -45,7 +48,7 @@ def _short_hash(text: str) -> str:
 
 
 def _add_checksums(db: sqlite3.Connection, home: Path) -> None:
-    """Format 1 stored hands with no checksum. Those that are already damaged get -1, which nothing matches."""
+    """Give a checksum to the hands that format 1 stored with none. Damaged ones get -1, which nothing matches."""
     db.create_function("checksum_of", 3, lambda hands, *scores: crc32(hands) if _is_plausible(hands, scores) else -1)
     db.execute("CREATE TEMP TABLE checksums (record INTEGER PRIMARY KEY, checksum INTEGER)")
     db.execute("""REPLACE INTO checksums SELECT r.id, checksum_of(hands, score_0, score_1)
@@ -85,7 +88,7 @@ MIGRATIONS: tuple[tuple[Step, ...], ...] = (
 
 
 def migrate(db: sqlite3.Connection, home: Path, found: int) -> None:
-    """Inside the caller's transaction."""
+    """Bring a store from format `found` to the newest, inside the caller's transaction."""
     for steps in MIGRATIONS[found:]:
         for step in steps:
             if callable(step):

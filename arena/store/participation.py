@@ -4,7 +4,7 @@ from arena.store.database import Store
 
 
 def retired_names(store: Store) -> set[str]:
-    """A house bot can be among them before it has a version."""
+    """The names of the retired bots. A house bot can be among them before it has a version."""
     return {name for (name,) in store.rows("SELECT name FROM retired")}
 
 
@@ -17,6 +17,6 @@ def games_played(store: Store) -> dict[int, int]:
 
 
 def tournaments_of(store: Store, version: int) -> list[int]:
-    """The ids of those that it was entered in, oldest first."""
+    """The ids of the runs that the version was entered in, oldest first."""
     sql = "SELECT DISTINCT tournament FROM pairings WHERE first = ?1 OR second = ?1 ORDER BY tournament"
     return [number for (number,) in store.rows(sql, (version,))]

@@ -34,20 +34,20 @@ def _row(skill: SkillAfter) -> tuple[object, ...]:
 
 
 def history(store: Store, rule_set: int, version: int, before: int, most: int) -> list[SkillAfter]:
-    """Its skill after each of its last `most` tournaments before that one, newest first."""
+    """The version's skill after each of its last `most` tournaments with an id below `before`, newest first."""
     sql = f"""SELECT {_FIELDS} FROM ratings WHERE rule_set = ? AND version = ? AND tournament < ?
               ORDER BY tournament DESC LIMIT ?"""
     return [_skill_after(row) for row in store.rows(sql, (rule_set, version, before, most))]
 
 
 def last_folded(store: Store, rule_set: int, before: int) -> int | None:
-    """The id of the rule set's newest tournament in the cache, from before that one."""
+    """The id of the rule set's newest tournament in the cache, of those with an id below `before`."""
     sql = "SELECT max(tournament) FROM ratings WHERE rule_set = ? AND tournament < ?"
     return store.row(sql, (rule_set, before))[0] or None
 
 
 def latest(store: Store, rule_set: int, before: int = LARGEST_ID, back: int = 0) -> dict[int, SkillAfter]:
-    """By version id, its last row from before that tournament, or the one `back` places earlier."""
+    """By version id, its last skill from a tournament with an id below `before`, or the one `back` places earlier."""
     sql = f"""SELECT {_FIELDS} FROM versions v CROSS JOIN ratings ON rule_set = ?1 AND version = v.id AND tournament = (
                   SELECT tournament FROM ratings WHERE rule_set = ?1 AND version = v.id AND tournament < ?2
                   ORDER BY tournament DESC LIMIT 1 OFFSET ?3
@@ -56,7 +56,10 @@ def latest(store: Store, rule_set: int, before: int = LARGEST_ID, back: int = 0)
 
 
 def was_entered(store: Store, rule_set: int, version: int) -> bool:
-    """False if its only rated games under the rule set were as the opponent of a round robin's late entry."""
+    """Whether the version has been rated as an entrant in its own right under this rule set.
+
+    It has not if its only rated games were as an opponent of a round robin's late entry.
+    """
     sql = """SELECT 1 FROM ratings r CROSS JOIN tournaments t ON t.id = r.tournament
              WHERE r.rule_set = ?1 AND version = ?2 AND (
                  NOT EXISTS (SELECT 1 FROM tournaments WHERE id = t.extends AND void IS NULL)

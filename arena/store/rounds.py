@@ -107,7 +107,7 @@ def left_to_play(store: Store) -> dict[Round, list[tuple[int, int]]]:
 
 
 def in_every_pairing(store: Store, tournament: int) -> set[int]:
-    """The version whose round it is. With one pairing, both."""
+    """The id of the version that a round was played for, which is in all its pairings. With one pairing, both ids."""
     pairings = store.rows("SELECT first, second FROM pairings WHERE tournament = ? LIMIT 2", (tournament,))
     return set.intersection(*map(set, pairings))
 
@@ -119,7 +119,7 @@ def voided_since(store: Store, after: int) -> set[int]:
 
 
 def final_is_unfinished(store: Store, first: int) -> bool:
-    """Whether the final that began with this run has one that is still to finish."""
+    """Whether the final that began with the run `first` still has an unfinished run."""
     sql = """SELECT 1 FROM rounds CROSS JOIN tournaments ON id = tournament
              WHERE purpose = 'final' AND tournament >= ? AND finished_at IS NULL AND void IS NULL"""
     return store.row(sql, (first,)) is not None
@@ -140,7 +140,7 @@ def meetings(store: Store, rule_set: int | None, among: Collection[int]) -> list
 
 
 def meetings_of(store: Store, rule_set: int, bots: Collection[int]) -> list[Meeting]:
-    """The same, of these versions against any other."""
+    """As `meetings`, but the pairings of these versions against any opponent."""
     return _meetings(store, f"(first IN {_IDS} OR second IN {_IDS})", bots, rule_set)
 
 

@@ -57,7 +57,7 @@ class SeasonRow(NamedTuple):
     mu: float
     sigma: float
     change: float | None
-    """In its team's rating, since before this hour."""
+    """How far its team's rating has moved since before this hour."""
     totals: Totals
     best_rank: int | None = None
     """This and the next: the range of ranks that it could plausibly hold."""
@@ -86,7 +86,7 @@ def get(store: Store) -> StoredSeason:
 
 
 def rules(store: Store) -> Rules | None:
-    """Those that the ladder was last served under. None if this home has no season."""
+    """The rules that the ladder was last served under. None if this home has no season."""
     (text,) = store.row("SELECT json_extract(terms, '$.rules') FROM season")
     return Rules(**json.loads(text)) if text else None
 
@@ -101,7 +101,7 @@ def published(store: Store) -> Publication | None:
 
 
 def publication_times(store: Store) -> list[str]:
-    """Oldest first. Each after the first is that of an amendment."""
+    """When the final was published, oldest first. Each time after the first is that of an amendment."""
     return [time for (time,) in store.rows("SELECT time FROM publications ORDER BY id")]
 
 
@@ -112,7 +112,7 @@ def add_publication(store: Store, runs: Iterable[int], entrants: Iterable[int]) 
 
 
 def final_runs(store: Store) -> list[int]:
-    """The ids of the runs of the final that is in hand, oldest first, without void ones. None if its first is void."""
+    """The ids of the current final's runs, oldest first, without void ones. Empty if its first run is void."""
     sql = """SELECT tournament FROM rounds JOIN tournaments t ON t.id = tournament
              WHERE purpose = 'final' AND tournament >= (SELECT final FROM season) AND void IS NULL ORDER BY t.id"""
     runs = [number for (number,) in store.rows(sql)]
@@ -130,13 +130,13 @@ def set_extension(store: Store, team: int, until: str | None) -> None:
 
 
 def change(store: Store, **values: object) -> None:
-    """The keywords are columns."""
+    """Set the season's columns that the keywords name."""
     with store.writing():
         store.execute(f"UPDATE season SET {', '.join(f'{name} = ?' for name in values)}", list(values.values()))
 
 
 def form_key(store: Store) -> bytes:
-    """Signs the site's forms. It is kept, so that a page that is open still works after a restart."""
+    """The key that signs the site's forms. It is stored, so that an open page still works after a restart."""
     with store.writing():
         store.execute("UPDATE season SET form_key = ? WHERE form_key IS NULL", (secrets.token_bytes(32),))
         return bytes(store.row("SELECT form_key FROM season")[0])
@@ -167,13 +167,17 @@ def frozen_at(store: Store) -> str | None:
 
 
 def ladder_games(store: Store) -> int | None:
-    """The setting that the ladder was last served under."""
+    """The quota `ladder_games` that the ladder was last served under."""
     games: int | None = store.row("SELECT json_extract(terms, '$.quotas.ladder_games') FROM season")[0]
     return games
 
 
 def keep_table(store: Store, rows: Iterable[SeasonRow], publication: int | None, after: int) -> None:
-    """The rows are of this publication, or with None of the rounds. `after` is the last decision that they obey."""
+    """Store the season's table.
+
+    The rows were fitted to this publication, or with None to the rounds. `after` is the audit's id of the last decision
+    that they take into account.
+    """
     kept = msgspec.json.encode(_KeptTable(publication, list(rows))).decode()
     with store.writing():
         sql = "UPDATE season SET standing = ?, standing_after = ?, standing_number = standing_number + 1"
@@ -190,18 +194,18 @@ def _kept_table(store: Store) -> _KeptTable:
 
 
 def last_table(store: Store) -> list[SeasonRow]:
-    """As it was last fitted, best first."""
+    """The season's table as it was last fitted, best first."""
     return list(_kept_table(store).rows)
 
 
 def team_names(store: Store, rows: Iterable[SeasonRow]) -> dict[int, str]:
-    """By the id of each row's version."""
+    """The name of each row's team, by the id of the row's version."""
     sql = "SELECT v.id, t.name FROM json_each(?) CROSS JOIN versions v ON v.id = value JOIN teams t ON t.id = v.team"
     return dict(store.rows(sql, (json.dumps([row.version for row in rows]),)))
 
 
 def table_is_current(store: Store) -> bool:
-    """False if there has been a decision since it was fitted, or a final has been published or withdrawn."""
+    """Whether the stored table still holds: no decision since it was fitted, and no final published or withdrawn."""
     standing = published(store)
     same_result = _kept_table(store).publication == (standing.id if standing else None)
     return same_result and store.row("SELECT standing_after FROM season")[0] == last_decision(store)
@@ -216,7 +220,7 @@ def longest_unrated(store: Store, shown: Collection[int], most: int) -> list[int
 
 
 def keep_beside(store: Store, rows: Mapping[int, SeasonRow | None]) -> None:
-    """By version id. None for one that has no rating."""
+    """Store, by version id, the ratings of versions that the table does not show. None stands for no rating."""
     values = [(version, row and msgspec.json.encode(row).decode()) for version, row in rows.items()]
     with store.writing():
         store.execute_many("REPLACE INTO beside_table VALUES (?, (SELECT standing_number FROM season), ?)", values)
@@ -250,7 +254,7 @@ def _this_hour() -> str:
 
 
 def note_ranks(store: Store, places: Iterable[tuple[int, int | None, float, int]]) -> None:
-    """Each is a team, its rank, its rating and its version's number."""
+    """Record this hour's places, each as a team's id, its rank, its rating and its version's number."""
     hour = _this_hour()
     with store.writing():
         store.execute_many("REPLACE INTO ranks VALUES (?, ?, ?, ?, ?)", [(t, hour, *rest) for t, *rest in places])

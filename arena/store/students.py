@@ -41,7 +41,7 @@ def _select(store: Store, clause: str) -> list[Student]:
 
 
 def replace(store: Store, students: Iterable[Student]) -> None:
-    """Make these the class list. One with an id is the student who had it."""
+    """Make these students the class list. One with an id takes over the stored row that has that id."""
     sql = """INSERT INTO students (id, name, ids, team, position) VALUES (?1, ?2, ?3, ?4, ?5)
              ON CONFLICT (id) DO UPDATE SET name = ?2, ids = ?3, team = ?4, position = ?5"""
     rows = [

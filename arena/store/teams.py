@@ -18,11 +18,11 @@ class Team:
     entry: int | None
     """The id of the version that plays for it."""
     disqualified: str | None
-    """The reason, if it is."""
+    """The reason, if the team is disqualified."""
 
 
 def name_key(name: str) -> str:
-    """Two names are the same if their keys are."""
+    """A name without its case or its Unicode form. Two names are the same if their keys are."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -55,7 +55,10 @@ def owner(store: Store, bot: str) -> Team | None:
 
 
 def _spelt(store: Store, name: str, known: list[tuple[str, int]]) -> Team | None:
-    """The exact spelling wins, since a store from before teams may hold both `Ann` and `ann`."""
+    """The team that `known` gives for this name, in any case.
+
+    The exact spelling wins, since a store from before teams may hold both `Ann` and `ann`.
+    """
     key = name_key(name)
     alike = sorted((text != name, team) for text, team in known if name_key(text) == key)
     return get(store, alike[0][1]) if alike else None

@@ -197,7 +197,7 @@ def first_to_reveal(store: Store, secret: bytes) -> Tournament | None:
 
 
 def in_pool(store: Store, rule_set: int, start: int = 0) -> list[Tournament]:
-    """From the id `start` on, oldest first."""
+    """The runs under a rule set, from the id `start` on, oldest first."""
     return list(select(store, "WHERE id >= ? AND rule_set = ? ORDER BY id", start, rule_set))
 
 
@@ -216,7 +216,10 @@ def voided(store: Store) -> list[Tournament]:
 
 
 def get(store: Store, tournament: int | str) -> Tournament:
-    """By its id, as a number or as text, or by its name. A name that was used again means the one that is not void."""
+    """The run with this id, given as a number or as text, or with this name.
+
+    A name that was used again means the run that is not void.
+    """
     if isinstance(tournament, str) and not _is_id(tournament):
         if same := _called(store, tournament):
             return max(same, key=lambda run: (run.void is None, run.id))
@@ -230,7 +233,7 @@ def get(store: Store, tournament: int | str) -> Tournament:
 
 
 def named(store: Store, wanted: Named) -> list[Tournament]:
-    """Each once, oldest first."""
+    """The runs that the user named, each once, oldest first."""
     texts = [wanted] if isinstance(wanted, int | str) else wanted or ()
     found = {run.id: run for run in (get(store, text) for text in texts)}
     return [found[number] for number in sorted(found)]
@@ -286,7 +289,7 @@ def entrants(pairings: Sequence[Pairing]) -> list[Version]:
 
 
 def rule_sets(store: Store) -> dict[int, Rules]:
-    """The rating pools, each under the name that it was first played with."""
+    """Every rule set by its id, each under the name that it was first played with."""
     try:
         return {row[0]: Rules(**json.loads(row[1])) for row in store.rows("SELECT id, settings FROM rule_sets")}
     except (ValueError, TypeError, InputError):
@@ -294,12 +297,15 @@ def rule_sets(store: Store) -> dict[int, Rules]:
 
 
 def rule_set_of(store: Store, rules: Rules) -> int | None:
-    """Compares values and not JSON, so a pool survives a release that adds a rule."""
+    """The id of the rule set with these values, if it has been played.
+
+    It compares values and not JSON, so that a rule set survives a release that adds a rule.
+    """
     return next((number for number, known in rule_sets(store).items() if known == rules), None)
 
 
 def named_rules(store: Store, name: str) -> Rules | None:
-    """The house rules last played under this name, so that a pool can be found without its file."""
+    """The house rules last played under this name, so that a rule set can be found without its file."""
     if name in PRESETS or not name.isprintable():
         return None
     played = next(select(store, "WHERE json_extract(rules, '$.name') = ? ORDER BY id DESC LIMIT 1", name), None)

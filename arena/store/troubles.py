@@ -6,7 +6,10 @@ from arena.store.database import Store
 
 
 def add_stall(store: Store, version: int) -> None:
-    """It is on trial for one round, and for twice as many each time that it stalls again after passing."""
+    """Record that a version kept others waiting, and put it on trial unless it already is.
+
+    The first trial lasts one round, and each later one twice as many as the last.
+    """
     with store.writing():
         store.execute("INSERT OR IGNORE INTO troubles (version) VALUES (?)", (version,))
         sql = """UPDATE troubles SET on_trial = 1 << min(stalls, 10), stalls = stalls + 1
@@ -15,7 +18,7 @@ def add_stall(store: Store, version: int) -> None:
 
 
 def pass_round(store: Store, version: int) -> None:
-    """It has played a round without stalling."""
+    """Record that a version has played a round without stalling, which shortens its trial by one."""
     with store.writing():
         store.execute("UPDATE troubles SET on_trial = on_trial - 1 WHERE version = ? AND on_trial", (version,))
 
@@ -25,7 +28,7 @@ def stalling(store: Store) -> set[int]:
 
 
 def set_aside(store: Store, version: int, reason: str) -> bool:
-    """Returns whether that is news, which the audit then gets."""
+    """Set a version aside for this reason. Returns whether it is newly set aside, and if so adds that to the audit."""
     with store.writing():
         is_news = version not in reasons(store)
         store.execute("INSERT OR IGNORE INTO troubles (version) VALUES (?)", (version,))
@@ -42,7 +45,7 @@ def bring_back(store: Store, version: int) -> None:
 
 
 def reasons(store: Store) -> dict[int, str]:
-    """By version id, why each entry that is set aside is."""
+    """The reason for each entry that is set aside, by version id."""
     sql = """SELECT version, set_aside FROM troubles CROSS JOIN versions v ON v.id = version
              CROSS JOIN teams t ON t.id = v.team WHERE set_aside IS NOT NULL AND entry = version"""
     return dict(store.rows(sql))

@@ -33,7 +33,7 @@ class StoredUpload:
     summary: str
     exit_code: int | None
     digest: str
-    """Of the archive."""
+    """The archive's hash."""
     token: int | None
     """The id of the token that sent it, and then its holder's name. None for one that an earlier release took."""
     sender: str | None
@@ -71,13 +71,13 @@ def pending(store: Store) -> list[StoredUpload]:
 
 
 def receipts_since(store: Store, team: int, time: str) -> list[str]:
-    """Their times, oldest first."""
+    """The times of the team's uploads that were received after `time`, oldest first."""
     sql = "SELECT time FROM receipts WHERE team = ? AND time > ? ORDER BY time"
     return [received for (received,) in store.rows(sql, (team, time))]
 
 
 def enqueue(store: Store, member: Member, digest: str, filename: str, time: str, summary: str = "") -> int:
-    """Returns its id."""
+    """Add an upload to the queue, with a receipt. Returns the upload's id."""
     with store.writing():
         values = member.team, time, member.token_id
         receipt = store.execute("INSERT INTO receipts (team, time, token) VALUES (?, ?, ?)", values)
@@ -86,7 +86,10 @@ def enqueue(store: Store, member: Member, digest: str, filename: str, time: str,
 
 
 def enqueue_again(store: Store, member: Member, upload: StoredUpload, time: str) -> int:
-    """It keeps its id, which is returned, and its time and name. The new receipt counts towards the team's quota."""
+    """Put an upload back in the queue, with the id, time and name that it had. Returns that id.
+
+    It also adds a receipt, which counts towards the team's quota.
+    """
     with store.writing():
         store.execute("INSERT INTO receipts (team, time, token) VALUES (?, ?, ?)", (member.team, time, member.token_id))
         store.execute("UPDATE uploads SET status = 'queued', summary = '', exit_code = NULL WHERE id = ?", (upload.id,))
@@ -101,7 +104,7 @@ def mark(
     summary: str = "",
     code: int | None = None,
 ) -> bool:
-    """False, and no change, if it has been decided in the meantime."""
+    """Set a pending upload's status and outcome. Returns False, and changes nothing, if it is no longer pending."""
     with store.writing():
         sql = f"UPDATE uploads SET status = ?, version = ?, summary = ?, exit_code = ? WHERE id = ? AND {_PENDING}"
         store.execute(sql, (status, version, summary, code, upload.id))

@@ -32,11 +32,11 @@ class Version:
     replaced: bool = field(default=False, compare=False)
     """Whether another version now plays for its team."""
     disqualified: str | None = field(default=None, compare=False)
-    """Why its team is, if it is."""
+    """The reason, if its team is disqualified."""
     values: str = ""
     """Those of its parameters that differ from their defaults, as in `knock=7,style=bold`."""
     base: int | None = field(default=None, compare=False)
-    """The version that it is but for `values`, once `with_values` has stored it under a name that ends in them."""
+    """For a variant that `with_values` has stored, under a name that ends in `values`: the id of its version."""
     sent: bool = field(default=False, compare=False)
     """Whether it is someone else's code, which never runs without the sandbox."""
     build: str = field(default="", compare=False)
@@ -52,22 +52,22 @@ class Version:
 
     @property
     def row_key(self) -> tuple[int | None, str]:
-        """A table by team has a row for each of these, so other values do not take the place of a team's entry."""
+        """What tells rows apart in a table by team. A variant has its own row, so it never displaces the entry."""
         return self.team, self.values
 
     @property
     def label(self) -> str:
-        """As exports, JSON and deal keys have it. All of a name's snapshots share one."""
+        """`name@number`, as exports, JSON and deal keys have it. All of a name's snapshots share one label."""
         return f"{self.name}@{self.number}"
 
     @property
     def title(self) -> str:
-        """As tables and sentences have it, and as it can be typed."""
+        """The name to show in tables and sentences, which can also be typed in a command."""
         return title(self.name, self.number, self.digest)
 
 
 def title(name: str, number: int, digest: str) -> str:
-    """A snapshot has no number of its own, so the start of its content hash tells it apart."""
+    """`name@number`. A snapshot has no number of its own, so the start of its content hash tells it apart."""
     return f"{name}@0-{digest[:6]}" if digest and not number else f"{name}@{number}"
 
 
@@ -119,12 +119,12 @@ def by_id(store: Store, only: Iterable[int] | None = None) -> dict[int, Version]
 
 
 def of_team(store: Store, team: int) -> list[Version]:
-    """Under all its names, oldest first."""
+    """A team's versions under all the names that it has used, oldest first, without variants."""
     return _select(store, "WHERE team = ? AND base IS NULL ORDER BY v.id", team)
 
 
 def ids_of_team(store: Store, team: int) -> list[int]:
-    """Of its versions and their variants."""
+    """The ids of a team's versions and of their variants."""
     return [number for (number,) in store.rows("SELECT id FROM versions WHERE team = ?", (team,))]
 
 
@@ -144,7 +144,7 @@ def current(store: Store, name: str) -> Version | None:
 
 
 def submitted_names(store: Store) -> list[str]:
-    """Those that teams have since given up too."""
+    """Every name that a bot has been submitted under, including those that teams have since given up."""
     return [name for (name,) in store.rows("SELECT name FROM versions WHERE number = 1 AND base IS NULL")]
 
 
@@ -188,7 +188,10 @@ def submit(
 
 
 def enter_as(store: Store, version: Version, name: str) -> Version:
-    """Make the same files and build its team's entry under another name. Its own stays, as deals follow from names."""
+    """Copy a version, with its files and build, to another name, and make the copy its team's entry.
+
+    The version itself is not renamed, since deals follow from names.
+    """
     with store.writing():
         copy = submit(store, name, version.digest, team=version.team, source=version.source)
         shared = "sent, build, platform, checked"
@@ -218,7 +221,10 @@ def snapshot(store: Store, name: str, digest: str) -> Version:
 
 
 def with_values(store: Store, base: Version, values: str) -> Version:
-    """The entrant that is `base` with these values. It has that version's number, files and team, and is no entry."""
+    """The variant of `base` with these values, which is stored if it is new. With no values, `base` itself.
+
+    A variant has its version's number, files and team, and is never an entry.
+    """
     if not values:
         return base
     name = f"{base.name}:{values}"
@@ -234,7 +240,7 @@ def with_values(store: Store, base: Version, values: str) -> Version:
 
 
 def varied(store: Store, base: Version) -> list[Version]:
-    """Those that `with_values` has made of it."""
+    """The variants that `with_values` has made of this version."""
     return _select(store, "WHERE digest = ? AND base = ? ORDER BY v.id", base.digest, base.id)
 
 
