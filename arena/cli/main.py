@@ -54,7 +54,10 @@ def run() -> int:
 
 
 def _flush() -> None:
-    """A reader that has gone away must not turn the exit code into Python's own 120."""
+    """Flush both streams, and point one that fails at /dev/null.
+
+    Otherwise a reader that has gone away would turn the exit code into Python's own 120.
+    """
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

@@ -20,14 +20,18 @@ from arena.times import read_time
 
 
 def parse_due(due: str | datetime) -> datetime:
-    """A date alone means the end of that day, and a time with no zone is this machine's."""
+    """Read `--due`. A date alone means the end of that day, and a time with no zone is this machine's."""
     if isinstance(due, datetime):
         return due.astimezone()
     return read_time(str(due), "--due")
 
 
 def is_late(arrival: Arrival, due: datetime | None, extension: str | None = None) -> bool:
-    """`extension` is the team's own deadline. Where the download has no times, it covers what is read before it."""
+    """Whether a submission was sent after `due`, or failing that whether its platform marks it late.
+
+    Nothing sent by `extension`, the team's own deadline, is late. If the download gives no time, the present time is
+    compared with the extension.
+    """
     sender = arrival.sender
     if sender is None:
         return False
@@ -37,7 +41,10 @@ def is_late(arrival: Arrival, due: datetime | None, extension: str | None = None
 
 
 def by_team(store: Store, arrivals: Sequence[Arrival]) -> list[tuple[Team | None, list[Arrival]]]:
-    """Each team's submissions, the latest first. One whose sender is unknown stands alone, with that as its error."""
+    """Each team with its submissions, the latest first.
+
+    A submission whose sender is unknown stands alone, with no team and with an UnknownSenderError as its result.
+    """
     found: dict[object, tuple[Team | None, list[Arrival]]] = {}
     for at, (arrival, team) in enumerate(zip(arrivals, teams_of(store, arrivals), strict=True)):
         if isinstance(team, UnknownSenderError):
@@ -48,7 +55,10 @@ def by_team(store: Store, arrivals: Sequence[Arrival]) -> list[tuple[Team | None
 
 
 def _latest_first(team: Team | None, sent: list[Arrival]) -> list[Arrival]:
-    """If different bots may each be the latest, none of the team's is taken."""
+    """Sort a team's submissions, the latest first.
+
+    If different bots tie for the latest, none is taken: the result is one arrival, with an error that says so.
+    """
     sent = sorted(sent, key=_when, reverse=True)
     bots = [(arrival, arrival.result.digest) for arrival in sent if isinstance(arrival.result, Submission)]
     latest = {digest: arrival.shown for arrival, digest in bots if _when(arrival) == _when(bots[0][0])}
@@ -67,7 +77,10 @@ def _when(arrival: Arrival) -> tuple[float, int, bool]:
 
 
 def under_team_name(store: Store, arrival: Arrival, team: Team) -> Arrival:
-    """A bot that states no name keeps the one that it had, whichever member sends it."""
+    """The arrival, under a name that its team may use.
+
+    A bot that states no name keeps the one that it had, whichever member sends it.
+    """
     name = arrival.name
     if name == arrival.owner and name in registry.house_names() and team.name == name:
         return arrival
@@ -85,7 +98,7 @@ def under_team_name(store: Store, arrival: Arrival, team: Team) -> Arrival:
 
 
 def absent(store: Store, present: Sequence[Team | None]) -> list[Team]:
-    """The roster's other teams."""
+    """The teams on the class list that are not among those `present`."""
     here = {team.id for team in present if team}
     listed = dict.fromkeys(student.team for student in students.every(store))
     return [teams.get(store, team) for team in listed if team not in here]

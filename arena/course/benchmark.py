@@ -36,7 +36,10 @@ class Benchmark:
 
 
 def benchmark(store: Store, text: str, graded: Mapping[int, Version], rules: Rules | None) -> Benchmark:
-    """From all their games under these rules, or with None any. `graded` has each team's version, by team."""
+    """Each team's record against the bot `text`, and the commands that play the teams that have not met it.
+
+    It counts all their games under `rules`, or with None under any. `graded` has each team's version, by team id.
+    """
     stored = resolve(store, text).stored_versions(unedited=True)
     bot = max(stored, key=lambda version: (not version.replaced, version.id), default=None)
     records = _records(store, bot, {version.id for version in graded.values()}, rules) if bot else {}
@@ -52,7 +55,7 @@ def benchmark(store: Store, text: str, graded: Mapping[int, Version], rules: Rul
 
 
 def _records(store: Store, bot: Version, graded: Collection[int], rules: Rules | None) -> dict[int, Record]:
-    """By the id of each graded version that has met the bot."""
+    """The record against `bot` of each graded version that has met it, by version id."""
     withheld, records = rounds.withheld(store), {}
     for version in set(graded) - {bot.id}:
         sides = []

@@ -59,7 +59,7 @@ def letters(text: str) -> str:
 
 
 def read(path: Path, pattern: str | None = None) -> list[ListedStudent]:
-    """With `pattern`, such as `Team *`, only the groups that fit it are teams."""
+    """The students in a class list. With `pattern`, such as `Team *`, only the groups that fit it are teams."""
     tables = [(rows, at) for rows in _tables(path) if (at := _header(rows)) is not None]
     if not tables:
         raise InputError(
@@ -111,12 +111,15 @@ def _check_ids(path: Path, found: _Rows) -> None:
 
 
 def _groups_in(cell: str) -> list[str]:
-    """Moodle puts all of a student's groups in one cell."""
+    """Split a cell into the names of groups. Moodle puts all of a student's groups in one cell."""
     return [part.strip() for part in re.split("[,;]", cell) if part.strip()]
 
 
 def _check_one_group_each(path: Path, found: _Rows, heading: str) -> None:
-    """A comma is part of a team's name only if the heading is singular, and no part of the name is used apart."""
+    """Refuse a list that puts a student in several groups.
+
+    A comma counts as part of one team's name only if the heading is singular, and no other cell has one of the parts.
+    """
     cells = {name_key(student.group) for _, student in found}
     uses = Counter(part for cell in cells for part in set(_groups_in(cell)))
     for line, student in found:
@@ -131,7 +134,10 @@ def _check_one_group_each(path: Path, found: _Rows, heading: str) -> None:
 
 
 def _teams_that_fit(path: Path, found: _Rows, pattern: str) -> _Rows:
-    """A student may have a row for each group. Those rows that give no team then give way to one that does."""
+    """Keep for each student only the group that fits `pattern`.
+
+    A student may have a row for each of their groups. Their rows that give no team are dropped if another gives one.
+    """
     wanted, chosen = name_key(pattern.strip()), []
     for line, student in found:
         fitting = [part for part in _groups_in(student.group) if fnmatchcase(name_key(part), wanted)]
@@ -238,18 +244,21 @@ def _students(cells: list[str], headings: list[str], columns: dict[int, str], gr
 
 
 def _id(cell: str) -> str:
-    """Brightspace writes # before an id. A spreadsheet may add an apostrophe, or keep its zeros as `="0041"`."""
+    """The id in a cell, without what was put around it.
+
+    Brightspace writes # before an id. A spreadsheet may add an apostrophe, or keep its zeros as `="0041"`.
+    """
     return _whole_number(re.sub(r'^="(.*)"$', r"\1", cell).lstrip("#'"))
 
 
 def _whole_number(text: str) -> str:
-    """Without the separators and decimals that a column formatted as numbers gives it."""
+    """The text without the separators and decimals that it gets in a column that is formatted as numbers."""
     found = re.fullmatch(r"([1-9]\d{0,2}(?:[,. ']\d{3})+|\d+)(?:[.,]00?)?", text)
     return re.sub(r"\D", "", found[1]) if found else text
 
 
 def _full_name(given: str, family: str, name: str) -> str:
-    """From the columns First name, Last name and Name, any of which may be empty."""
+    """A student's name from the columns First name, Last name and Name, any of which may be empty."""
     if not name or (given and family):
         return f"{given} {family}".strip()
     if letters(given + family) in letters(name):
@@ -272,7 +281,7 @@ def _each_once(path: Path, found: _Rows) -> list[ListedStudent]:
 
 
 def _is_group(cell: str) -> bool:
-    """A team may be named in symbols alone, but a dash or a question mark stands for none."""
+    """Whether a cell names a group. A name may be all symbols, but a dash or a question mark stands for none."""
     if word := letters(cell):
         return word not in _NO_GROUP
     return any(unicodedata.category(character) == "So" for character in cell)

@@ -58,7 +58,7 @@ class Feedback:
 
     @property
     def graded(self) -> Version | None:
-        """The version that has its place, or else its entry."""
+        """The version to grade: the one in the team's row of the standings, or else its entry."""
         if row := self.row:
             return next((bot for bot in self.versions if (bot.name, bot.number) == (row.bot, row.version)), None)
         return None if self.team.disqualified else next((bot for bot in self.versions if not bot.replaced), None)
@@ -110,11 +110,14 @@ class Results:
         self._sides = [side for side in sides if side.pairing in counted]
 
     def shown(self, bot: str, number: int) -> str | None:
-        """The name of its team, for a bot that is called after a student. Other teams are not told that."""
+        """The team's name, to show in place of a bot that is called after a student. None for any other bot.
+
+        Other teams are not told a student's name.
+        """
         return self._aliases_by_label.get(f"{bot}@{number}")
 
     def teams(self) -> Iterator[Feedback]:
-        """Those on the class list, and any other that has a bot or has tried to send one."""
+        """Yield the feedback for each team on the class list, and for any other that has a bot or tried to send one."""
         store, listed = self._store, students.every(self._store)
         for team in teams.every(store):
             members = [student for student in listed if student.team == team.id]
@@ -159,7 +162,10 @@ class Results:
     def _from_each_in_turn(
         self, sides: Sequence[PairingSide], result: Result, most: int
     ) -> list[tuple[int, PairingSide]]:
-        """Ids of games with this result: every pairing's first, then every second, so no opponent fills the list."""
+        """The ids of up to `most` games with this result, each with its side.
+
+        It takes every pairing's first such game, then every second, so that no one opponent fills the list.
+        """
         found = []
         for side in sides:
             for turn, game in enumerate(browse.games_with(self._store, side, result, 0, most)):
@@ -172,7 +178,10 @@ class Results:
 
 
 def _by_team(board: Scoreboard | None) -> dict[int | None, StandingsRow]:
-    """Of a team's several rows, this prefers one with a rank, then one that is no variant, then the newest."""
+    """One row of the standings for each team id.
+
+    Of a team's several rows it prefers one with a rank, then one that is no variant, then the newest.
+    """
     if board is None:
         return {}
     shown = dict(zip((row.version for row in board.rows), described(board).rows, strict=True))

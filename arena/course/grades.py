@@ -47,14 +47,17 @@ class Grading:
             raise InputError(f"Canvas imports no column with '{total[0]}' in its title. Rename the assignment.")
 
     def score(self, row: StandingsRow | None) -> str:
-        """Empty for a team with no place, which is not the same as one that lost every game."""
+        """A team's score as text. It is empty for a team with no place, which is not the same as losing every game."""
         if self.points is None or row is None or row.rank is None or row.win_rate is None:
             return ""
         return f"{row.win_rate * self.points:.2f}"
 
 
 def grade_table(grading: Grading, scores: _Scores, canvas_ids: set[str]) -> _Table:
-    """`canvas_ids` are those that downloads from Canvas have shown. Raises InputError if a student cannot be named."""
+    """The rows of the file that the platform imports. Raises InputError if it could not identify a student.
+
+    `canvas_ids` are the ids that downloads from Canvas have shown.
+    """
     assert grading.platform and grading.assignment and grading.points
     if not scores:
         raise InputError("--grades needs the platform's list of students. Export it, and run: arena roster FILE")
@@ -63,7 +66,7 @@ def grade_table(grading: Grading, scores: _Scores, canvas_ids: set[str]) -> _Tab
 
 
 def write_grades(path: Path, table: _Table) -> None:
-    """Blackboard asks for quotes around every cell, and the others take them."""
+    """Write the table as CSV with every cell quoted, which Blackboard asks for and the others accept."""
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, quoting=csv.QUOTE_ALL).writerows(table)
 
@@ -76,7 +79,7 @@ class _Assignment:
 
 
 def _id(student: Student, heading: str) -> str:
-    """From the first column whose heading, in small letters alone, fits this pattern."""
+    """The student's id from the first column whose heading, as `letters` gives it, fits the pattern `heading`."""
     text = next((text for column, text in student.ids.items() if re.fullmatch(heading, letters(column))), "")
     return f"'{text}" if text.startswith(tuple("=+-@")) else text
 
@@ -94,7 +97,10 @@ def _key_column(scores: _Scores, choices: dict[str, str]) -> tuple[str, list[str
 
 
 def _canvas(assignment: _Assignment, scores: _Scores) -> _Table:
-    """Canvas tries ID, then each SIS id, then the name. Any number under ID is taken for one of its own."""
+    """The table for Canvas, which finds a student by ID, then by each SIS id, then by name.
+
+    Canvas takes any number under ID for one of its own, so only an id known to be Canvas's goes there.
+    """
     exported = any(_id(student, "sis(user|login)id") for student, _ in scores)
     table = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", assignment.title],

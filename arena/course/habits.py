@@ -15,7 +15,7 @@ _HABITS = 3
 
 
 def review_teams(context: Context, teams: Sequence[Feedback]) -> dict[int, Review]:
-    """By team id, for those that have games."""
+    """Review each team's games with the engine. Returns the reviews by team id, for the teams that have games."""
     with Thinkers(machine_cores()) as thinkers:
         judged = iter(judge_games(context, [game for team in teams for game in team.to_review], thinkers))
     return {
@@ -30,7 +30,7 @@ def example_games(review: Review | None) -> list[int]:
 
 
 def lines(review: Review, pages: Mapping[int, Path], folder: Path) -> Iterator[str]:
-    """`pages` has the replay of each of `example_games`, within `folder`."""
+    """The report's lines on a bot's habits. `pages` has the replay of each of `example_games`, within `folder`."""
     interval = f"95% interval {points(review.interval_low)}-{points(review.interval_high)}"
     yield (
         f"In {plural(review.games, 'game')}, its moves gave away {points(review.loss_per_game)} points of win chance"

@@ -10,6 +10,7 @@ from arena.rules.moves import DISCARDING
 ALIKE = 0.95
 """A pair is listed from this figure up."""
 ALIKE_IF_PLAIN = 0.98
+"""The figure for a bot that just sheds deadwood, as many do that were written apart."""
 _STEADY = 0.6
 
 
@@ -23,7 +24,10 @@ def likeness(first: Sequence[Sheet], second: Sequence[Sheet]) -> float:
 
 
 def can_be_judged(sheets: Sequence[Sheet]) -> bool:
-    """Not if it mostly fails, or plays by chance, since any two such bots are alike."""
+    """Whether a bot agrees with itself often enough to be compared by play.
+
+    One that mostly fails, or plays by chance, does not: any two such bots would look alike.
+    """
     return _agreement(*sheets) >= _STEADY
 
 

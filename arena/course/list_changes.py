@@ -52,7 +52,10 @@ def _ids(student: Student) -> set[str]:
 
 
 def _is_like(known: Student, student: Student) -> bool:
-    """For two who share an id. A short one may be only a row's number, so then the whole name must agree too."""
+    """Whether two students who share an id are the same person, going by their names.
+
+    One word in common is enough. But a short id may be only a row's number, so then the whole name must agree.
+    """
     if max(map(len, _ids(known) & _ids(student))) <= len("#999"):
         return _words(known) == _words(student)
     return not set(_words(known)).isdisjoint(_words(student))

@@ -48,14 +48,20 @@ class Directory:
         return {team for one in ids for team in self._ids.get(name_key(one), ())}
 
     def by_name(self, sender: Sender) -> set[int]:
-        """Moodle calls a group's upload `Group-Student`."""
+        """The teams that the sender's name, or its members' names, lead to.
+
+        Failing that, the name is read as `Group-Student`, which is what Moodle calls a group's upload.
+        """
         names = [sender.name, *(member.name for member in sender.members)]
         splits = [(sender.name[:at], sender.name[at + 1 :]) for at, mark in enumerate(sender.name) if mark == "-"]
         whole = {team for name in names for team in self._student(name) | self._team(name)}
         return whole or {team for group, name in splits for team in self._team(group) & self._student(name)}
 
     def by_repository(self, senders: Sequence[Sender]) -> dict[str, set[int]]:
-        """By sender's name. GitHub Classroom calls a repository `assignment-username`, or `assignment-team`."""
+        """The teams that each sender's name leads to, if it is read as the name of a repository.
+
+        GitHub Classroom calls a repository `assignment-username`, or `assignment-team`.
+        """
         readings: dict[str, dict[str, set[int]]] = defaultdict(dict)  # By assignment, and then by name.
         by_username: Counter[str] = Counter()
         for name in {sender.name for sender in senders if not sender.platform}:
@@ -94,7 +100,10 @@ def spelt_alike(listed: str, other: str) -> bool:
 
 
 def _spellings(name: str) -> set[str]:
-    """With the family name first or last, and as Canvas has it, which drops the letters that are not ASCII."""
+    """The ways in which a name may be written, as `letters` gives them.
+
+    The family name may come first or last, and Canvas drops the letters that are not ASCII.
+    """
     words = name.replace(",", " ").split()
     orders = ["".join(words[at:] + words[:at]) for at in range(len(words))]
     return {*map(letters, orders), *(letters("".join(filter(str.isascii, order))) for order in orders)}

@@ -50,7 +50,10 @@ class Question:
 
 @cache
 def questions(rules: Rules) -> tuple[Question, ...]:
-    """One from each hand. Of every five, three are discards, one is a draw, and one is a chance to knock."""
+    """The fixed positions, each from a different hand.
+
+    Of every five, three are discards, one is a draw, and one is a chance to knock.
+    """
     kinds = (_close_discard, _close_draw, _close_discard, _may_knock, _close_discard)
     found: list[Question] = []
     for deal in range(10 * QUESTIONS):
@@ -64,7 +67,10 @@ def questions(rules: Rules) -> tuple[Question, ...]:
 
 
 def _scripted_hand(rules: Rules, deal: int) -> list[Question]:
-    """Both seats shed deadwood and put off their knock, so that there are late positions too."""
+    """Play one deal by script, and return every position in it as a question.
+
+    Both seats shed deadwood and put off their knock, so that there are late positions too.
+    """
     table = _dealt(1, rules, deal, (Seat(0, []), Seat(0, [])))
     hand, moves, seen = table.hand, list[Choice](), []
     while hand.result is None and len(moves) < 36:
@@ -101,7 +107,10 @@ def _play(table: Table, move: Choice) -> None:
 
 
 def sheets_of(start: Callable[[], Client], rules: Rules, conditions: Conditions) -> tuple[Sheet, Sheet]:
-    """Its answers at two sittings. A bot that repeats the first few exactly is not asked the rest again."""
+    """Put the questions to a bot twice, in separate processes, and return both sheets of answers.
+
+    A bot that repeats its first few answers exactly is not asked the rest again.
+    """
     asked = questions(rules)
     first = _ask(start, rules, conditions, asked)
     second = _ask(start, rules, conditions, asked[:_FIRST_REPEAT])

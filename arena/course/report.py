@@ -51,7 +51,10 @@ class Report:
 def report(
     context: Context, folder: Path, tournament: Named, write_replays: WriteReplays, grading: Grading | None = None
 ) -> Report:
-    """On the same games as the standings of `tournament`. Before any is played, on the submissions alone."""
+    """Write a folder of feedback for each team, and the gradebook.
+
+    They cover the same games as the standings of `tournament`, or only the submissions if nothing has been played.
+    """
     grading = grading or Grading()
     with context.store() as store, store.reading():
         results = Results(store, tournament)
@@ -127,7 +130,10 @@ def _write_team(
 
 
 def _submissions(team: Feedback) -> Iterator[str]:
-    """The details are the last check's or build's. An unchanged bot has neither."""
+    """Lines on each thing that the team sent, with what its last build or check printed.
+
+    An unchanged bot is neither built nor checked, so it has no such details.
+    """
     detailed = [entry for entry in team.submissions if entry.action != AuditAction.UNCHANGED][-1:]
     for entry in team.submissions:
         source = f", from {one_line(os.path.basename(entry.source))}" if entry.source else ""
@@ -210,7 +216,7 @@ def _commands(fault: ShownFault) -> tuple[str, str]:
 def _write_gradebook(
     path: Path, teams: Sequence[Feedback], folders: Mapping[int, str], grading: Grading, mark: Benchmark | None
 ) -> None:
-    """Without a class list, each team is a student."""
+    """Write a CSV file with a row for each student. Without a class list, each team counts as one student."""
     people = []
     for team in teams:
         members = team.members or [Student(team.team.name, {}, team.team.id)]

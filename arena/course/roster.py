@@ -114,7 +114,11 @@ def _read(store: Store, groups: _Groups, source: str) -> list[str]:
 
 
 def _mistaken_lists(store: Store, digest: str, groups: _Groups) -> list[ReadList]:
-    """Those that a list takes back: all since it was last read, or else since one merged away a team that it has."""
+    """The earlier class lists that reading this one takes back.
+
+    If this very list was read before, they are all those read since. If a list merged away a team that this one names
+    and that has no bot now, they are that list and all those after it. The most recent such case counts.
+    """
     read, names = class_lists.every(store), set(map(name_key, groups))
     with_a_bot = {name_key(team.name) for team in teams.every(store) if team.entry}
     for at in reversed(range(len(read))):
@@ -135,7 +139,7 @@ def _undo(store: Store) -> list[str]:
 
 
 def _take_back(store: Store, lists: Sequence[ReadList]) -> None:
-    """Bots that have come since stay with the team that they were sent for."""
+    """Undo these class lists, the last first. Bots that have come since stay with the team that they were sent for."""
     if not lists:
         return
     for read in reversed(lists):
@@ -149,7 +153,7 @@ def _take_back(store: Store, lists: Sequence[ReadList]) -> None:
 
 
 def _grouped(listed: Sequence[ListedStudent]) -> _Groups:
-    """By team name. A student with no group is a team, told from any namesake by an id."""
+    """The students by team name. One with no group is a team alone, told from any namesake by an id."""
     spelling = {name_key(student.group): student.group for student in reversed(listed) if student.group}
     uses = Counter([*spelling, *(name_key(student.name) for student in listed if not student.group)])
     groups: _Groups = defaultdict(list)
@@ -164,9 +168,10 @@ def _grouped(listed: Sequence[ListedStudent]) -> _Groups:
 
 
 def _replace(store: Store, groups: _Groups) -> tuple[list[str], list[str]]:
-    """A team that is already here keeps its bots and its games, under the name that the list gives it.
+    """Make `groups` the stored class list.
 
-    Returns the names of the teams that were merged into others, and sentences on that.
+    A team that is already here keeps its bots and its games, under the name that the list gives it. Returns the names
+    of the teams that were merged into others, and sentences that say so.
     """
     absorbed, said, listed = [], [], []
     for name, found in _earlier_teams(store, groups).items():
@@ -205,7 +210,10 @@ def named_after_students(store: Store) -> dict[int, str]:
 
 
 def _rename_entries(store: Store) -> list[str]:
-    """Not once a final has begun, where a new entry would have to play again."""
+    """Give its team's name to each entry that is called after a student, and return sentences that say so.
+
+    Nothing is renamed once a final has begun, since a new entry would have to play it again.
+    """
     said, aliases = [], {} if season.final_runs(store) else named_after_students(store)
     for entry in versions.entries(store):
         old = entry.version
@@ -217,7 +225,7 @@ def _rename_entries(store: Store) -> list[str]:
 
 
 def _doubts(groups: _Groups) -> list[str]:
-    """What may be a slip in the list."""
+    """Sentences on what may be a slip in the class list."""
     alone = [student.name for members in groups.values() for student in members if not student.group]
     if len(alone) == sum(map(len, groups.values())):
         return ["No column headed Team or Group gives any teams, so each student is a team alone."]
@@ -230,9 +238,10 @@ def _doubts(groups: _Groups) -> list[str]:
 
 
 def _earlier_teams(store: Store, groups: _Groups) -> dict[str, list[Team]]:
-    """For each group, the team of its name, and then any other all of whose people are now in that group.
+    """For each group, the stored teams that it takes over.
 
-    Failing those, one whose other people have left the class.
+    First comes the team of its name, and then any other all of whose people are now in that group. Failing those, it
+    takes one team whose people are either in that group or have left the class.
     """
     names = dict(enumerate(groups))
     listed = [Student(student.name, student.ids, at) for at, name in names.items() for student in groups[name]]

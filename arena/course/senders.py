@@ -31,7 +31,10 @@ def _platform_id(sender: Sender) -> str:
 
 
 def teams_of(store: Store, arrivals: Sequence[Arrival]) -> list[Team | UnknownSenderError]:
-    """For a class's submissions. It makes the teams that are new, and remembers each sender for the next time."""
+    """The team of each submission in a class's download, or the error if that cannot be told.
+
+    It makes the teams that are new, and remembers each sender for the next time.
+    """
     senders = [arrival.sender or Sender(arrival.owner) for arrival in arrivals]
     with store.writing():
         finder, found = _Finder(store, senders), list[Team | UnknownSenderError]()
@@ -47,7 +50,7 @@ def teams_of(store: Store, arrivals: Sequence[Arrival]) -> list[Team | UnknownSe
 
 
 def likely_team(store: Store, arrival: Arrival) -> Team | None:
-    """For a bot that is submitted alone: the team whose student or sender its file or folder is called after."""
+    """The team of a bot that is submitted alone, if its file or folder is called after a known student or sender."""
     sender = arrival.sender or Sender(arrival.owner)
     finder = _Finder(store, [sender])
     found = (

@@ -96,7 +96,10 @@ class _Evidence:
 
 
 def similar(context: Context, settings: Settings, *, all_versions: bool = True) -> list[SimilarPair]:
-    """Every version is compared by content and by play. Without `all_versions`, only the entries are by play."""
+    """The pairs of bots that may be copies.
+
+    Every version is compared by content and by play. Without `all_versions`, only the entries are compared by play.
+    """
     evidence = _gather(context, settings, all_versions)
     like_the_kit = _starter_kits_among(evidence)
     kit_like = [finding.first for finding in like_the_kit]
@@ -171,7 +174,7 @@ def _rival_pairs(evidence: _Evidence, bots: Sequence[Version]) -> Iterator[tuple
 
 
 def _same_content(evidence: _Evidence) -> list[_Finding]:
-    """At most one for any two teams, however many versions they share."""
+    """The pairs with the same content: at most one for any two teams, however many versions they share."""
     by_teams: dict[frozenset[str], _Finding] = {}
     for bot, other in _rival_pairs(evidence, evidence.submitted):
         if bot.digest == other.digest:
@@ -205,7 +208,7 @@ def _pair(bot: Version, other: Entrant, reason: Reason, alike: float | None) -> 
 
 
 def _closest_first(findings: Sequence[_Finding]) -> list[_Finding]:
-    """One with no figure has the very same content."""
+    """Sort findings, the most alike first. One with no figure has the very same content, so it counts as 100%."""
     return sorted(findings, key=lambda finding: (-(finding.alike or 1), _title(finding.first)))
 
 
@@ -238,7 +241,7 @@ def _starter_kits(workspace: Path) -> Iterator[tuple[str, Submission]]:
 
 
 def _sheets(context: Context, store: Store, bots: Sequence[Entrant], rules: Rules, conditions: Conditions) -> _Sheets:
-    """By content, the answers of those that can be judged."""
+    """Question each bot. Returns, by content hash, the answers of those that can be judged by their play."""
     found = {}
     for bot in {bot.digest: bot for bot in bots}.values():
         if context.stop.is_set():

@@ -61,7 +61,7 @@ def submit_paths(
 def _submit_bots(
     context: Context, paths: Sequence[str], settings: Settings, name: str | None, team_text: str | None
 ) -> Iterator[SubmitResult]:
-    """Each path is one bot."""
+    """Submit each path as one bot."""
     alone = len(paths) == 1
     with temporary_folder() as temporary:
         workspace = Path(temporary)
@@ -85,7 +85,7 @@ def _submit_bots(
 def _submit_download(
     context: Context, paths: Sequence[str], settings: Settings, due: datetime | None
 ) -> Iterator[SubmitResult]:
-    """Each path holds a class's submissions. Of a team's, the latest that passes counts."""
+    """Submit the class's download at each path. Of a team's submissions, the latest that passes counts."""
     with temporary_folder() as workspace:
         context.store().close()  # A damaged or missing store is reported before the long work of opening a download.
         arrivals = _open_download(context, paths, Path(workspace))
@@ -169,7 +169,10 @@ def _team_called(store: Store, text: str) -> Team:
 def _with_team(
     store: Store, arrival: Arrival, name: str | None, team: Team | None, alone: bool
 ) -> tuple[Arrival, Team | None]:
-    """A bot that is submitted alone replaces any of its name. Any other goes to the team that its file names."""
+    """The arrival under its final name, and its team if that is given or can be told.
+
+    A bot that is submitted alone replaces any of its name. Any other goes to the team that its file is called after.
+    """
     if team is None and name is None and not (alone and teams.owner(store, arrival.name)):
         team = likely_team(store, arrival)
     if team is None:

@@ -21,9 +21,10 @@ def create_app(
     ladder: Ladder | None = None,
     https: bool = False,
 ) -> Flask:
-    """`viewer` says in each request who is reading. By default that is the organiser, or on a ladder the visitor.
+    """The Flask application that serves a home.
 
-    With `https`, browsers are told to send the ladder's cookies over nothing else.
+    `viewer` says in each request who is reading. By default that is the organiser, or on a ladder the visitor. With
+    `https`, browsers are told to send the ladder's cookies over nothing else.
     """
     if viewer is None:
         viewer = visit.ladder_viewer if ladder else lambda: ORGANISER

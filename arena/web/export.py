@@ -22,7 +22,10 @@ from arena.web.render import STATIC, render
 
 
 def export(home: Home, folder: Path, *, replays: int, anonymize: bool = False) -> Edition:
-    """An export is for the public, so a sent bot's faults are given by their kind and not in its own words."""
+    """Write the site to `folder` as static files, and return what it holds.
+
+    An export is for the public, so a sent bot's faults are given by their kind and not in its own words.
+    """
     with Context(home).store() as store:
         sent = frozenset(version.id for version in versions.by_id(store).values() if version.sent)
     with (

@@ -99,7 +99,7 @@ def _admit() -> None:
 
 
 def _log_request(response: Response) -> Response:
-    """The log has the route and its numbers, and nothing else that the sender wrote, so no token can get into it."""
+    """Log the request's route and its numbers, but nothing else that the sender wrote, so that no token gets in."""
     numbers = [value for value in (request.view_args or {}).values() if isinstance(value, int) and value < 1 << 63]
     _REQUEST_LOG.info(
         "%s %s %s %s team=%s %d %.0fms",
@@ -115,12 +115,12 @@ def _log_request(response: Response) -> Response:
 
 
 def _visitors_address() -> str:
-    """A proxy that listens on IPv6 writes 1.2.3.4 as ::ffff:1.2.3.4, which is the same visitor."""
+    """The visitor's IP address. A proxy on IPv6 writes 1.2.3.4 as ::ffff:1.2.3.4, which is the same visitor."""
     return get_remote_address().lower().removeprefix("::ffff:")
 
 
 def _limit_guesses(app: Flask, most: int) -> None:
-    """Only wrong codes count, so that a class behind one address can all join at once."""
+    """Limit the wrong codes that one address may try. Right ones are free, so a whole class can join at once."""
     limiter = app.extensions["guesses"] = Limiter(_visitors_address, app=app, storage_uri="memory://")
     limit = limiter.shared_limit(f"{most}/minute", "guesses", deduct_when=lambda response: response.status_code == 401)
     for name in _JOIN_ROUTES:

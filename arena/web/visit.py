@@ -35,7 +35,7 @@ def ladder() -> Ladder:
 
 
 def context() -> Context:
-    """The ladder's."""
+    """The context of the ladder that is being served."""
     return ladder().context
 
 
@@ -57,7 +57,10 @@ def is_api(path: str) -> bool:
 
 
 def token_in(path: str, authorization: str | None, cookie: str | None) -> str | None:
-    """The API never looks at the cookie, so no other site can have a browser call it as a member."""
+    """The token that a request carries: its bearer token for the API, and its cookie for a page.
+
+    The API never looks at the cookie, so no other site can have a browser call it as a member.
+    """
     if not is_api(path):
         return parse_cookie(cookie).get(COOKIE)
     given = Authorization.from_header(authorization)

@@ -21,7 +21,7 @@ _COLOURS = {"c": "32", "d": "94", "h": "91", "s": "39"}  # A four-colour deck th
 
 @dataclass(frozen=True)
 class Painter:
-    """A suit is always spelled out, by a symbol or a letter, so colour only ever helps."""
+    """Writes cards for a terminal or a pipe. A suit always has its symbol or letter, so colour is never needed."""
 
     symbols: bool = False
     colour: bool = False

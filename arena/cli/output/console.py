@@ -13,7 +13,7 @@ def say(text: str = "") -> None:
 
 
 def note(text: str = "") -> None:
-    """Print to stderr. A run goes on though nobody is listening."""
+    """Print to stderr. A failed write is ignored, so that a run goes on though nobody is listening."""
     with suppress(OSError):
         print(printable(text), file=sys.stderr, flush=True)
 
@@ -28,7 +28,7 @@ def duration(seconds: float) -> str:
 
 
 def show_log() -> None:
-    """For `--verbose`."""
+    """Print the arena's log on stderr, for `--verbose`."""
     logger = logging.getLogger("arena")
     logger.setLevel(logging.DEBUG)
     logger.handlers = [_LogLines()]

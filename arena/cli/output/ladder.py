@@ -57,7 +57,7 @@ def print_games(games: Sequence["TeamGame"], form: Format, title: str, empty: st
 
 
 def print_status(status: "TeamStatus", season: "Season", form: Format) -> None:
-    """As CSV, only the versions."""
+    """Print a team's place, versions, last upload and faults. CSV gets only the versions."""
     if row := status.standing:
         place = f"is {row.rank} of {status.ranked}: version {row.version} has a rating of {row.rating:.2f}"
         place += f" from {plural(row.games, 'game')}"

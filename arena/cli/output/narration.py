@@ -111,7 +111,7 @@ class ReplayPrinter:
                 yield f"  The costliest lost {points(worst.loss)}: {command} --hand {worst.hand} --move {worst.move}"
 
     def _marks(self, seat: int) -> list[Mark]:
-        """A mark names cards that only its own seat saw."""
+        """A seat's mistakes, if the viewer may see them. A mark names cards that only its own seat saw."""
         return self.review.seats[seat].marks if self.review and self.viewer in (None, seat) else []
 
     def _move(self, move: ReplayedMove) -> str:

@@ -32,7 +32,7 @@ _HEAT = ("#ea8a45", "#f1f0ec", "#62a0db")  # As on the site: orange to blue, whi
 
 
 def _checked(file: Path | None) -> Path | None:
-    """Before any game is played, so that a slip costs nothing."""
+    """Check `--plot`'s file before any game is played, so that a slip costs nothing."""
     if file is None:
         return None
     file = expanded(file)
@@ -161,7 +161,10 @@ def _wrapped(sentences: Sequence[str]) -> str:
 
 @contextmanager
 def drawing(file: Path, title: str, width: float, height: float) -> Iterator["Axes"]:
-    """The size is in inches, and grows to hold the names. They are never read as mathematics or TeX."""
+    """Yield axes to draw on, and then save the figure to `file`.
+
+    The size is in inches, and grows to hold the bots' names. Those are never read as mathematics or TeX.
+    """
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 

@@ -25,7 +25,7 @@ def terminal_context() -> Context:
 
 
 class _Display:
-    """While games are being played, it also turns a signal into a request to stop."""
+    """Shows a command's updates on stderr. While games are played, it also turns a signal into a request to stop."""
 
     def __init__(self, stop: Event) -> None:
         self._stop = stop
@@ -75,7 +75,7 @@ class _Display:
 
     def _stop_on_signals(self) -> None:
         numbers = [signal.SIGINT, signal.SIGTERM]
-        if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # nohup means what it says.
+        if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # Under nohup, a hangup stays ignored.
             numbers.append(signal.SIGHUP)
         for number in numbers:
             before = signal.signal(number, lambda *_: None if self._stop.is_set() else self._stop.set())

@@ -60,7 +60,7 @@ def print_match(result: "MatchResult", form: Format) -> None:
 
 
 def print_comparison(result: "ComparisonResult", form: Format) -> None:
-    """Exits 1 unless the verdict is one that the comparison was asked to pass."""
+    """Print a comparison's result, and exit 1 unless its verdict is one that it was asked to pass."""
     _note_forfeits(result.forfeits)
     verdict = result.verdict
     if form is Format.json:

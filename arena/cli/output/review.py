@@ -13,7 +13,10 @@ _BLOCKS, _PLAIN_BLOCKS = " ▁▂▃▄▅▆▇█", " ..::::##"
 
 
 def print_review(review: Review, origin: str = "", site: str = "") -> None:
-    """`origin` is the flags with which `arena replay` finds these games, and `site` the address that shows them."""
+    """Print a review: its summary, the costliest habits and the costliest moves.
+
+    `origin` is the flags with which `arena replay` finds these games, and `site` the address that shows them.
+    """
     paint = Painter.for_stdout()
     print(*_summary(review, paint), "", *habit_lines(review, paint), sep="\n")
     if review.mistakes:
@@ -58,7 +61,7 @@ def better(mark: Mark, paint: Painter) -> str:
 
 
 def print_own_review(review: GameReview, names: Names) -> None:
-    """For a person, who had seat 0 in a game that is not stored."""
+    """Print the review of a person's game. They had seat 0, and the game is not stored."""
     paint, own = Painter.for_stdout(), review.seats[0]
     print("", paint.bold("Your win chance, with all cards known"), *chance_lines(review.flow.chances, paint), sep="\n")
     print(luck_line(review, 0, names))

@@ -56,7 +56,10 @@ def print_table(
     empty: str = "",
     gap: int = 2,
 ) -> None:
-    """`notes` go under the table, for people only. `empty` says, on stderr, what to do when there are no rows."""
+    """Print rows in the chosen format.
+
+    `notes` go under the table, for people only. `empty` says, on stderr, what to do when there are no rows.
+    """
     if form is Format.json:
         print_json(rows)
     elif form is Format.csv:

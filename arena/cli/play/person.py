@@ -97,7 +97,7 @@ class Person:
 
 
 def wants_review() -> bool:
-    """A program that pipes its moves in is not asked."""
+    """Ask whether the person wants a review. A program that pipes its moves in is not asked."""
     if not sys.stdin.isatty():
         return False
     try:

@@ -33,7 +33,7 @@ def aside(text: str, view: View) -> str | None:
     """`help`, `quit`, `pile` or `rules`, if that is what was typed."""
     word = text.strip().lower()
     if word == "q" and view.decision is Decision.DISCARD and any(card.rank == 12 for card in view.hand):
-        return None  # Half of a queen must not end the game.
+        return None  # It may be a queen typed without its suit, which must not quit the game.
     word = _ASIDES.get(word, word)
     return word if word in ("help", "quit", "pile", "rules") else None
 

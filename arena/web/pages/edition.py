@@ -37,7 +37,7 @@ class Edition:
 
     @property
     def pages(self) -> int:
-        """With the front page and the list of tournaments."""
+        """How many pages the export has, counting the front page and the list of tournaments."""
         return 2 + len([*self.pools, *self.tournaments, *self.pairings, *self.bots, *self.replayed])
 
 
@@ -84,7 +84,7 @@ def _bot_pages(site: Site, bots: set[ShownBot], detailed: list[Tournament]) -> l
 
 
 def _spread(site: Site, run: Tournament) -> list[_ShownPairing]:
-    """Its pairings in rounds, in each of which a bot appears once, so that a few replays reach every bot."""
+    """A run's pairings, in an order that spreads them over its bots, so that a few replays reach every bot."""
     place = {entrant: at for at, entrant in enumerate(site.entrants(run))}
     shown = site.numbering(run).shown
     found = [

@@ -7,7 +7,7 @@ from arena.web.pages.reader import Site
 
 
 def page(site: Site) -> leaderboard.LeaderboardPage | leaderboard.NoRatingsPage | tournament.TournamentPage:
-    """A course's is the result that its grades come from. Any other home's is the leaderboard."""
+    """In a course, the official result, which its grades come from. In any other home, the leaderboard."""
     if students.is_course(site.store) and not site.season_rule_set:
         official = counted_together(site.store)
         if official and official[0].finished:

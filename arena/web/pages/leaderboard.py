@@ -77,7 +77,7 @@ def rows(site: Site, pool: int, only: Collection[int] | None = None) -> list[Lea
 
 
 def page(site: Site, pool: int | None = None) -> LeaderboardPage | NoRatingsPage:
-    """Without `pool`, the season's, or else the one last played."""
+    """The leaderboard of a rule set: by default the season's, or else the one last played."""
     pools = site.pools()
     if pool is not None and pool not in pools:
         raise NoSuchPageError(f"There is no leaderboard {pool}.")

@@ -65,7 +65,7 @@ class Listing:
 
 
 def result_named(text: str) -> Result | None:
-    """As an address has it. Empty text means any result."""
+    """The result that a URL's query names. Empty text gives None, which stands for any result."""
     if text and text not in RESULTS:
         raise NoSuchPageError(f"A result is one of {', '.join(RESULTS)}.")
     return Result(text) if text else None

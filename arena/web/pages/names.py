@@ -30,7 +30,7 @@ class ShownBot:
 
     @cached_property
     def title(self) -> str:
-        """As `Version.title`. With no hash to show, snapshots are told apart by the count that ends their slugs."""
+        """As `Version.title`. An anonymous site shows no hash, so there a snapshot ends in the count from its slug."""
         count = self.slug.partition("-")[2]
         return f"{self.name}@0-{count}" if count and not self.number else title(self.name, self.number, self.digest)
 

@@ -32,7 +32,10 @@ _Value = TypeVar("_Value")
 
 
 class _OnDemand(Mapping[int, _Value]):
-    """A large ladder has many thousands of versions, and a page shows a few. `read` takes ids, or None for all."""
+    """A mapping by id that reads each value only when it is first asked for.
+
+    A large ladder has many thousands of versions, and a page shows a few. `read` takes ids, or None for all.
+    """
 
     def __init__(self, read: Callable[[list[int] | None], dict[int, _Value]]) -> None:
         self._read = read
@@ -56,7 +59,10 @@ class _OnDemand(Mapping[int, _Value]):
 
 
 class Site:
-    """One moment of the store: it is good inside `open_site`. Tournaments are read only as they are asked for."""
+    """The store at one moment, as one viewer may see it.
+
+    It can be used only inside `open_site`. Tournaments are read as they are asked for.
+    """
 
     def __init__(self, store: Store, viewer: Viewer) -> None:
         self.store = store
@@ -76,7 +82,10 @@ class Site:
         self._numberings: dict[int, Numbering] = {}
 
     def _named(self, retired: set[str], only: list[int] | None) -> dict[int, ShownBot]:
-        """An anonymous name depends on every earlier one, so those are all made at once."""
+        """How to show the versions in `only`, or with None all of them, by id.
+
+        An anonymous name depends on every earlier one, so on an anonymous site they are all made at once.
+        """
         aliases, found = self.viewer.aliases, versions.by_id(self.store, None if self.anonymize else only)
         shown = [replace(bot, name=aliases[bot.id]) if bot.id in aliases else bot for bot in found.values()]
         return (names.anonymous if self.anonymize else names.named)(shown, retired)
@@ -91,7 +100,10 @@ class Site:
         return self._tournaments[number]
 
     def shown(self, some: Iterable[Tournament]) -> list[Tournament]:
-        """Those whose results may be seen. Anonymous readers get none of the organiser's words, which may be names."""
+        """The runs whose results the viewer may see.
+
+        For an anonymous reader, what the organiser wrote on them is taken out, since it may hold names.
+        """
         seen = [tournament for tournament in some if self.viewer.sees_results(tournament)]
         return list(map(self._without_names, seen)) if self.anonymize else seen
 
@@ -192,7 +204,7 @@ class Site:
         return max(self.last_rated, key=self.last_rated.__getitem__, default=None)
 
     def rules_name(self, rules: Rules) -> str:
-        """House rules are named after their file, which may be named after a person."""
+        """The name to show for rules. An anonymous site hides that of a house-rules file, which may be a person's."""
         return "house" if self.anonymize and rules.name not in PRESETS else one_line(rules.name)
 
     def real_names(self) -> dict[str, str]:

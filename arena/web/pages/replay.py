@@ -117,7 +117,10 @@ def page(site: Site, number: int, place: Place = Place.HOME) -> ReplayPage | Wit
 
 
 def reviewed_page(site: Site, number: int) -> ReplayPage:
-    """For `arena web`, which has the engine judge a game when its page asks, and writes nothing to the home."""
+    """A game's page with its review, which the engine makes now.
+
+    It is for `arena web`, which reviews a game when the game's page asks, and writes nothing to the home.
+    """
     shown = page(site, number)
     if isinstance(shown, WithheldPage):
         raise NoSuchPageError(f"Game {number} has no review until its cards are shown.")
@@ -131,7 +134,10 @@ def _remembered_review(home: Home, record: GameRecord, rules: Rules) -> GameRevi
 
 
 def _review(home: Home, record: GameRecord, rules: Rules, own_seats: list[int], place: Place) -> GameReview | None:
-    """Only a report waits for the engine. A team is shown the mistakes of its own bot alone."""
+    """The review to put in the page, if there is one.
+
+    Only a report waits for the engine to make it. A team is shown the mistakes of its own bot alone.
+    """
     if place is Place.REPORT:
         return review_game(home, record, rules, own_seats)
     review = kept_review(home, record, rules, own_seats)
@@ -139,7 +145,10 @@ def _review(home: Home, record: GameRecord, rules: Rules, own_seats: list[int], 
 
 
 def _is_the_readers(site: Site, tournament: Tournament, version: int, place: Place) -> bool:
-    """`arena web` may be shown to a class, so it keeps to the user's own bots. A public export has no one's."""
+    """Whether the reader may see what this version printed.
+
+    `arena web` may be shown to a class, so it shows that only for the user's own bots. A public export never does.
+    """
     if place is Place.EXPORT or (place is Place.HOME and site.versions[version].sent):
         return False
     return site.viewer.sees_private(tournament, version)

@@ -83,7 +83,10 @@ def _once(found: list[SideGames]) -> list[SideGames]:
 
 
 def _rated_part(site: Site, meeting: SideGames) -> SideGames | None:
-    """The meeting's rated games alone, or None. When a seed is used again, deals that were rated before are not."""
+    """The meeting with only its rated games, or None if it has none.
+
+    When a seed is used again, the deals that were rated before are not rated a second time.
+    """
     tournament, pairing, side = meeting
     if side.bot == side.opponent or not tournament.rated:
         return None

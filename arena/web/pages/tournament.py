@@ -85,7 +85,7 @@ class PairingPage:
 
 
 def index(site: Site, page: int = 1, only: Sequence[int] | None = None) -> TournamentsPage:
-    """A page of them, newest first, or `only` these on one page."""
+    """One page of the list of tournaments, newest first. With `only`, just those tournaments, all on one page."""
     count = site.tournament_count
     paging = Paging(page, count)
     if only is None:
