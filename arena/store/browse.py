@@ -66,7 +66,7 @@ def tournament_of(store: Store, game: int) -> Tournament | None:
     return found if found and game < found.first_game + found.games else None
 
 
-def played_in(store: Store, version: int, pool: int, rated_kind: bool, before: int, most: int) -> list[int]:
+def played_in(store: Store, version: int, rule_set: int, rated_kind: bool, before: int, most: int) -> list[int]:
     """The ids of the latest runs in which the version has a counted pairing, newest first.
 
     Only runs under this rule set, and with an id below `before`, are listed. `rated_kind` chooses between tournaments
@@ -75,7 +75,7 @@ def played_in(store: Store, version: int, pool: int, rated_kind: bool, before: i
     sql = """SELECT DISTINCT tournament FROM pairings
              WHERE {} = ? AND pool = ? AND rated_kind = ? AND tournament < ? AND counted
              ORDER BY tournament DESC LIMIT ?"""
-    values = version, pool, rated_kind, before, most
+    values = version, rule_set, rated_kind, before, most  # The column `pool` holds the rule set's id.
     found = {number for side in ("first", "second") for (number,) in store.rows(sql.format(side), values)}
     return sorted(found, reverse=True)[:most]
 

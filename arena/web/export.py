@@ -66,8 +66,8 @@ def _pages(site: Site, edition: Edition) -> dict[str, Callable[[], object]]:
         links.HOME: partial(front.page, site),
         links.TOURNAMENTS: partial(tournament.index, site, only=edition.tournaments),
     }
-    for pool in edition.pools:
-        pages[links.leaderboard(pool)] = partial(leaderboard.page, site, pool)
+    for rule_set in edition.rated_rule_sets:
+        pages[links.leaderboard(rule_set)] = partial(leaderboard.page, site, rule_set)
     for number in edition.tournaments:
         pages[links.tournament(number)] = partial(tournament.page, site, number)
     replays = edition.replay_counts

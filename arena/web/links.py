@@ -21,8 +21,8 @@ REVIEWS = "team/reviews"
 MY_GAMES = "team/games"
 
 
-def leaderboard(pool: int) -> str:
-    return f"leaderboards/{pool}"
+def leaderboard(rule_set: int) -> str:
+    return f"leaderboards/{rule_set}"
 
 
 def tournament(number: int) -> str:

@@ -46,7 +46,7 @@ class RatingPoint:
 class Career:
     """How a bot's versions have been rated under one rule set."""
 
-    pool: int
+    rule_set: int
     of_season: bool
     points: list[RatingPoint]
     """After each tournament. A season has none: its teams' pages show their ranks over time."""
@@ -124,33 +124,33 @@ def page(
     )
 
 
-def _career(site: Site, bot: ShownBot, pool: int) -> Career | None:
+def _career(site: Site, bot: ShownBot, rule_set: int) -> Career | None:
     own = site.namesakes(site.version_id(bot.slug))
-    of_season = pool == site.season_rule_set
+    of_season = rule_set == site.season_rule_set
     if of_season:  # A season may have hundreds of a team's versions.
         own = [*own[-_MOST_POINTS:], site.version_id(bot.slug)]
-    rated = leaderboard.rows(site, pool, only=own)
+    rated = leaderboard.rows(site, rule_set, only=own)
     if not rated:
         return None
     if of_season and not site.anonymize:  # Its own rows have their ranks, and a season's table may be long.
         board, field = rated, len(season.last_table(site.store))
     else:
-        board = [row for row in leaderboard.rows(site, pool) if row.rank]
+        board = [row for row in leaderboard.rows(site, rule_set) if row.rank]
         field = len(board)
     return Career(
-        pool=pool,
+        rule_set=rule_set,
         of_season=of_season,
-        points=[] if of_season else _points(site, own, pool),
+        points=[] if of_season else _points(site, own, rule_set),
         versions=sorted(rated, key=lambda row: -row.bot.number),
         rank=next((row.rank for row in board if row.bot == bot), None),
         field=field,
     )
 
 
-def _points(site: Site, own: list[int], pool: int) -> list[RatingPoint]:
+def _points(site: Site, own: list[int], rule_set: int) -> list[RatingPoint]:
     skills = []
     for version in own:
-        skills += ratings.history(site.store, pool, version, site.rated_until, _MOST_POINTS)
+        skills += ratings.history(site.store, rule_set, version, site.rated_until, _MOST_POINTS)
     skills.sort(key=lambda skill: (skill.tournament, skill.version))
     return [
         RatingPoint(site.bots[skill.version], skill.tournament, rating_of(skill.mu, skill.sigma), skill.mu)

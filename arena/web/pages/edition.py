@@ -23,7 +23,7 @@ class Edition:
     made_at: str
     games: int
     """How many the store holds."""
-    pools: list[int]
+    rated_rule_sets: list[int]
     tournaments: list[int]
     pairings: list[PairingAddress]
     bots: list[tuple[ShownBot, Scope | None]]
@@ -38,7 +38,7 @@ class Edition:
     @property
     def pages(self) -> int:
         """How many pages the export has, counting the front page and the list of tournaments."""
-        return 2 + len([*self.pools, *self.tournaments, *self.pairings, *self.bots, *self.replayed])
+        return 2 + len([*self.rated_rule_sets, *self.tournaments, *self.pairings, *self.bots, *self.replayed])
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,12 @@ def choose_edition(site: Site, replays: int) -> Edition:
             pairings += _spread(site, run)
     games = [game for _, game in zip(range(replays), _games(site, pairings), strict=False)]
     counts = Counter(pairing.id for pairing, _ in games)
-    ranked = {row.bot for pool in site.pools() for row in leaderboard.rows(site, pool)}
+    ranked = {row.bot for rule_set in site.rated_rule_sets() for row in leaderboard.rows(site, rule_set)}
     bots = ranked.union(*(site.entrants(run) for run in kept))
     return Edition(
         made_at=now(),
         games=sum(run.stored for run in every),
-        pools=list(site.pools()),
+        rated_rule_sets=list(site.rated_rule_sets()),
         tournaments=[run.id for run in kept],
         pairings=[
             PairingAddress(pairing.tournament.id, pairing.shown, side) for pairing in pairings for side in (False, True)

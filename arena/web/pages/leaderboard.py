@@ -35,10 +35,10 @@ class LeaderboardRow:
 
 @dataclass(frozen=True)
 class LeaderboardPage:
-    pool: int
-    pools: dict[int, str]
+    rule_set: int
+    rated_rule_sets: dict[int, str]
     default: bool
-    """Whether bots' pages open on this pool."""
+    """Whether bots' pages open on this rule set."""
     of_season: bool
     banners: list[tuple[Tournament, RunState]]
     """Unfinished tournaments, each with its status."""
@@ -57,11 +57,11 @@ class NoRatingsPage:
     unrated: bool
 
 
-def rows(site: Site, pool: int, only: Collection[int] | None = None) -> list[LeaderboardRow]:
-    entries = leaderboard(site.store, pool, only=only, until=site.rated_until)
+def rows(site: Site, rule_set: int, only: Collection[int] | None = None) -> list[LeaderboardRow]:
+    entries = leaderboard(site.store, rule_set, only=only, until=site.rated_until)
     ranks = [entry.rank for entry in entries]
     if site.anonymize:  # Ties come in the order of the real names, which would give those away.
-        by_wins = pool == site.season_rule_set and season.published(site.store) is not None
+        by_wins = rule_set == site.season_rule_set and season.published(site.store) is not None
 
         def by_alias(entry: RatedBot) -> tuple[object, ...]:
             figure = entry.totals.win_rate if by_wins else entry.rating
@@ -76,37 +76,37 @@ def rows(site: Site, pool: int, only: Collection[int] | None = None) -> list[Lea
     return found
 
 
-def page(site: Site, pool: int | None = None) -> LeaderboardPage | NoRatingsPage:
+def page(site: Site, rule_set: int | None = None) -> LeaderboardPage | NoRatingsPage:
     """The leaderboard of a rule set: by default the season's, or else the one last played."""
-    pools = site.pools()
-    if pool is not None and pool not in pools:
-        raise NoSuchPageError(f"There is no leaderboard {pool}.")
-    pool = pool or site.default_pool()
-    if pool is None:
-        return NoRatingsPage(banners(site, pool), unrated=bool(site.tournament_count))
-    shown = rows(site, pool)
-    of_season = pool == site.season_rule_set
+    rated_rule_sets = site.rated_rule_sets()
+    if rule_set is not None and rule_set not in rated_rule_sets:
+        raise NoSuchPageError(f"There is no leaderboard {rule_set}.")
+    rule_set = rule_set or site.default_rule_set()
+    if rule_set is None:
+        return NoRatingsPage(banners(site, rule_set), unrated=bool(site.tournament_count))
+    shown = rows(site, rule_set)
+    of_season = rule_set == site.season_rule_set
     if of_season:
         totals = [row.totals for row in shown]
     else:
-        totals = [skill.totals for skill in ratings.latest(site.store, pool, site.rated_until).values()]
-    void = site.shown(browse.voided(site.store, pool, _MOST_VOID + 1))
+        totals = [skill.totals for skill in ratings.latest(site.store, rule_set, site.rated_until).values()]
+    void = site.shown(browse.voided(site.store, rule_set, _MOST_VOID + 1))
     return LeaderboardPage(
-        pool=pool,
-        pools=pools,
-        default=pool == site.default_pool(),
-        banners=banners(site, pool),
+        rule_set=rule_set,
+        rated_rule_sets=rated_rule_sets,
+        default=rule_set == site.default_rule_set(),
+        banners=banners(site, rule_set),
         of_season=of_season,
         rows=shown,
         games=sum(total.games for total in totals) // 2,
-        latest=site.tournament(site.last_rated[pool]),
+        latest=site.tournament(site.last_rated[rule_set]),
         void=void[:_MOST_VOID],
         more_void=len(void) > _MOST_VOID,
         disqualified=site.disqualifications(site.versions.values()),
     )
 
 
-def banners(site: Site, pool: int | None) -> list[tuple[Tournament, RunState]]:
+def banners(site: Site, rule_set: int | None) -> list[tuple[Tournament, RunState]]:
     """Rated tournaments that are running, and the newest if it was interrupted. Each has its status."""
     unfinished = site.shown(browse.unfinished(site.store, _UNFINISHED_READ))
     played = [(run, tournaments.status(site.store, run)) for run in unfinished if run.kind in tournaments.RATED_KINDS]
@@ -114,5 +114,5 @@ def banners(site: Site, pool: int | None) -> list[tuple[Tournament, RunState]]:
     return [
         (run, status)
         for run, status in reversed(played)
-        if status == RunState.RUNNING or (run.id == newest and pool in (None, run.rule_set) and not run.void)
+        if status == RunState.RUNNING or (run.id == newest and rule_set in (None, run.rule_set) and not run.void)
     ][-_MOST_BANNERS:]

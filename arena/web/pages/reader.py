@@ -184,20 +184,20 @@ class Site:
     @cached_property
     def last_rated(self) -> dict[int, int]:
         """For each rule set that has ratings, the id of the newest tournament in them."""
-        found = {pool: ratings.last_folded(self.store, pool, self.rated_until) for pool in self.rule_sets}
+        found = {rule_set: ratings.last_folded(self.store, rule_set, self.rated_until) for rule_set in self.rule_sets}
         if self.season_rule_set:
             found[self.season_rule_set] = rounds.last_shown(self.store, self.season_rule_set)
-        return {pool: number for pool, number in found.items() if number}
+        return {rule_set: number for rule_set, number in found.items() if number}
 
     @cached_property
     def season_rule_set(self) -> int | None:
         return season_rule_set(self.store)
 
-    def pools(self) -> dict[int, str]:
+    def rated_rule_sets(self) -> dict[int, str]:
         """The rule sets that have ratings, with their names."""
-        return {pool: self.rule_sets[pool] for pool in self.last_rated}
+        return {rule_set: self.rule_sets[rule_set] for rule_set in self.last_rated}
 
-    def default_pool(self) -> int | None:
+    def default_rule_set(self) -> int | None:
         """The season's, or else the one last played."""
         if self.season_rule_set in self.last_rated:
             return self.season_rule_set

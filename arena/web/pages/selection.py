@@ -30,10 +30,10 @@ class Selection:
 def scopes(site: Site, version: int) -> list[Scope]:
     """The rule sets under which it has games. The first is what its page opens on."""
     found: list[tuple[bool, bool, int, Scope]] = []
-    for pool in site.rule_sets:
-        for scope in (Scope("rated", pool), Scope("unrated", pool)):
+    for rule_set in site.rule_sets:
+        for scope in (Scope("rated", rule_set), Scope("unrated", rule_set)):
             if latest := _played_in(site, version, scope, None, 1):
-                found.append((scope.kind == "rated", pool == site.default_pool(), latest[0], scope))
+                found.append((scope.kind == "rated", rule_set == site.default_rule_set(), latest[0], scope))
     return [entry[-1] for entry in sorted(found, reverse=True)]
 
 
