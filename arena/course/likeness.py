@@ -19,7 +19,7 @@ def likeness(first: Sequence[Sheet], second: Sequence[Sheet]) -> float:
 
     So a copy of a bot that breaks ties by chance is near 1 too.
     """
-    across = fmean(_agreement(one, other) for one, other in product(_distinct(first), _distinct(second)))
+    across = fmean(_agreement(sheet, other) for sheet, other in product(_distinct(first), _distinct(second)))
     return min(1, across / fmean([_agreement(*first), _agreement(*second)]))
 
 
@@ -41,7 +41,7 @@ def is_plain(sheet: Sheet, asked: Sequence[Question]) -> bool:
     least = [
         min(left for card, left in zip(view.legal_cards, view.legal_deadwood, strict=True) if card == answer[1])
         == min(view.legal_deadwood)
-        for answer, view in zip(sheet, (one.view for one in asked), strict=True)
+        for answer, view in zip(sheet, (question.view for question in asked), strict=True)
         if answer and view.decision == DISCARDING
     ]
     return sum(least) >= ALIKE * len(least)
@@ -52,4 +52,4 @@ def _distinct(sheets: Sequence[Sheet]) -> Sequence[Sheet]:
 
 
 def _agreement(first: Sheet, second: Sheet) -> float:
-    return sum(one is not None and one == other for one, other in zip(first, second, strict=True)) / len(first)
+    return sum(answer is not None and answer == other for answer, other in zip(first, second, strict=True)) / len(first)

@@ -21,7 +21,9 @@ class ClassView:
 
 
 def view(store: Store) -> ClassView:
-    return ClassView({student.id: student for student in students.every(store)}, {t.id: t for t in teams.every(store)})
+    return ClassView(
+        {student.id: student for student in students.every(store)}, {team.id: team for team in teams.every(store)}
+    )
 
 
 def recognised(listed: Sequence[Student], known: Sequence[Student]) -> list[Student]:

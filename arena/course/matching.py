@@ -33,7 +33,7 @@ class Directory:
                     self._github[key].add(student.team)
             for spelling in {
                 *_spellings(student.name),
-                *(letters(one.partition("@")[0]) for one in ids),
+                *(letters(student_id.partition("@")[0]) for student_id in ids),
                 *map(letters, ids),
             }:
                 self._names[spelling].add(student.team)
@@ -44,8 +44,8 @@ class Directory:
         if sender.platform in _INTERNAL_IDS:
             found, named = self._platform_ids.get(name_key(sender.id), set()), self._student(sender.name)
             return found & named if named else found
-        ids = [sender.id, *(one for member in sender.members for one in (member.email, member.student_id))]
-        return {team for one in ids for team in self._ids.get(name_key(one), ())}
+        ids = [sender.id, *(member_id for member in sender.members for member_id in (member.email, member.student_id))]
+        return {team for known_id in ids for team in self._ids.get(name_key(known_id), ())}
 
     def by_name(self, sender: Sender) -> set[int]:
         """The teams that the sender's name, or its members' names, lead to.

@@ -59,7 +59,7 @@ def questions(rules: Rules) -> tuple[Question, ...]:
     for deal in range(10 * QUESTIONS):
         seen = _scripted_hand(rules, deal)
         wanted = kinds[len(found) % len(kinds)] if deal < 5 * QUESTIONS else _close_discard  # Knocks may be barred.
-        if fitting := [one for one in seen if wanted(one.view)]:
+        if fitting := [question for question in seen if wanted(question.view)]:
             found.append(fitting[deal // len(kinds) % len(fitting)])
         if len(found) == QUESTIONS:
             break
@@ -125,7 +125,7 @@ def _ask(start: Callable[[], Client], rules: Rules, conditions: Conditions, aske
     async def life() -> None:
         async with prompting(start(), rules, conditions) as prompter:
             while prompter.alive and (some := asked[len(sheet) : len(sheet) + min(_AT_ONCE, prompter.tables)]):
-                sheet.extend(await _round(prompter, some, len(sheet)))
+                sheet.extend(await _ask_together(prompter, some, len(sheet)))
 
     for _ in range(_LIVES):
         if len(sheet) < len(asked):
@@ -134,8 +134,8 @@ def _ask(start: Callable[[], Client], rules: Rules, conditions: Conditions, aske
     return sheet + [None] * (len(asked) - len(sheet))
 
 
-async def _round(prompter: Prompter, some: Sequence[Question], before: int) -> Sheet:
-    tables = [one.table(number, prompter.rules, prompter.seat) for number, one in enumerate(some, before + 1)]
+async def _ask_together(prompter: Prompter, some: Sequence[Question], before: int) -> Sheet:
+    tables = [question.table(number, prompter.rules, prompter.seat) for number, question in enumerate(some, before + 1)]
     answers: dict[int, Choice] = {}
     exchanges = await prompter.ask(tables)
     table_of = {prompt.id: prompt.table for prompt in exchanges[0].read()[0].prompts}
@@ -145,7 +145,7 @@ async def _round(prompter: Prompter, some: Sequence[Question], before: int) -> S
                 answer.action,
                 answer.card if answer.action in (DISCARD, KNOCK) else 0,
             )
-    for table, one in zip(tables, some, strict=True):
+    for table, question in zip(tables, some, strict=True):
         if table.record is None:
-            table.forfeit(1 - one.seat, Fault("resigned", "resigned"))
+            table.forfeit(1 - question.seat, Fault("resigned", "resigned"))
     return [answers.get(table.number) for table in tables]

@@ -81,7 +81,8 @@ def report(
         context.note(caveat)
     if awaiting:
         context.warn(f"An entry or a decision has changed. {awaiting}")
-    if grading.points and (unscored := [f"{t.team.name} ({t.status})" for t in teams if not grading.score(t.row)]):
+    unscored = [f"{team.team.name} ({team.status})" for team in teams if not grading.score(team.row)]
+    if grading.points and unscored:
         context.warn(f"These teams have no result, so their score is empty and not 0: {'; '.join(unscored)}.")
     if mark and mark.commands:
         context.warn(f"Not every team has met {mark.name}. Play these, and then write the report again:")

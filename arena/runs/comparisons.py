@@ -139,27 +139,31 @@ def play_to_verdict(
     return ComparisonResult(verdict, passed, tournament.rules, sides, forfeits_in(store, tournament), path)
 
 
-def _summary(v: Verdict) -> str:
+def _summary(verdict: Verdict) -> str:
+    unit = "point" if verdict.margin == 1 else "points"
     claim = {
-        "better": f"{v.new} is better than {v.old}",
-        "worse": f"{v.new} is worse than {v.old}",
-        "equal": f"{v.new} is equal to {v.old}, to within {v.margin:g} point{'' if v.margin == 1 else 's'}",
-        "undecided": f"Whether {v.new} is better than {v.old} is undecided",
-    }[v.verdict]
+        "better": f"{verdict.new} is better than {verdict.old}",
+        "worse": f"{verdict.new} is worse than {verdict.old}",
+        "equal": f"{verdict.new} is equal to {verdict.old}, to within {verdict.margin:g} {unit}",
+        "undecided": f"Whether {verdict.new} is better than {verdict.old} is undecided",
+    }[verdict.verdict]
 
     def show(figure: float) -> str:
-        return f"{100 * figure:+.1f}" if v.against else f"{figure:.1%}"
+        return f"{100 * figure:+.1f}" if verdict.against else f"{figure:.1%}"
 
-    games, raw = plural(v.games, "game"), show(getattr(v, v.measure))
-    found = f"it won {v.win_rate:.1%} of {games}"
-    if v.against:
-        rates = f"{v.win_rate:.1%} to {v.old_win_rate:.1%}"
+    games, raw = plural(verdict.games, "game"), show(getattr(verdict, verdict.measure))
+    found = f"it won {verdict.win_rate:.1%} of {games}"
+    if verdict.against:
+        rates = f"{verdict.win_rate:.1%} to {verdict.old_win_rate:.1%}"
         found = f"over {games} against the field it won {rates}, a difference of {raw} points"
-    if v.adjusted is not None and show(v.adjusted) != raw:
-        found += f", or {show(v.adjusted)} with luck taken out"
-    found += f" ({100 * v.confidence:.10g}% interval {show(v.interval_low)} to {show(v.interval_high)})"
-    if forfeits := v.forfeits + v.old_forfeits:
+    if verdict.adjusted is not None and show(verdict.adjusted) != raw:
+        found += f", or {show(verdict.adjusted)} with luck taken out"
+    found += (
+        f" ({100 * verdict.confidence:.10g}% interval {show(verdict.interval_low)} to {show(verdict.interval_high)})"
+    )
+    if forfeits := verdict.forfeits + verdict.old_forfeits:
         found += f", counting {plural(forfeits, 'forfeit')}"
-    if v.games_needed:
-        found += f"; deciding would take about {plural(int(float(f'{v.games_needed:.2g}')), 'more game')}"
+    if verdict.games_needed:
+        to_two_figures = int(float(f"{verdict.games_needed:.2g}"))
+        found += f"; deciding would take about {plural(to_two_figures, 'more game')}"
     return f"{claim}: {found}."

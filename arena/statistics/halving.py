@@ -53,5 +53,6 @@ def gain_interval(differences: Sequence[float]) -> tuple[float, float, float]:
     """
     count = len(differences)
     mean = sum(differences) / count
-    reach = Z_95 * sqrt((sum((one - mean) ** 2 for one in differences) + 2) / (count * max(1, count - 1)))
+    squares = sum((difference - mean) ** 2 for difference in differences)
+    reach = Z_95 * sqrt((squares + 2) / (count * max(1, count - 1)))
     return mean, max(-1.0, mean - reach), min(1.0, mean + reach)

@@ -65,10 +65,17 @@ def of_pairs(counts: Iterable[tuple[float, int]], lone_games: int = 0, lone_poin
 
 def combined(samples: Sequence[Sample], *, same_deals: bool = False) -> Sample:
     """The sum of independent samples. On the same deals, luck is taken to add up as badly as it can."""
-    variance = sum(sqrt(one.variance) for one in samples) ** 2 if same_deals else sum(one.variance for one in samples)
-    clusters = [one.cluster for one in samples] or [2]
-    cluster = sum(clusters) if same_deals else max(clusters)
-    return Sample(sum(one.games for one in samples), sum(one.points for one in samples), variance, cluster)
+    clusters = [sample.cluster for sample in samples] or [2]
+    variance: float
+    if same_deals:
+        variance = sum(sqrt(sample.variance) for sample in samples) ** 2
+        cluster = sum(clusters)
+    else:
+        variance = sum(sample.variance for sample in samples)
+        cluster = max(clusters)
+    games = sum(sample.games for sample in samples)
+    points = sum(sample.points for sample in samples)
+    return Sample(games, points, variance, cluster)
 
 
 def student_95(freedom: int) -> float:

@@ -28,10 +28,12 @@ def chance_of_gap(first: Sample, second: Sample, shared: Sample) -> float:
     if not first.games or not second.games or first.rate == second.rate:
         return 1.0
     pooled = (first.points + second.points) / (first.games + second.games)
-    one, other = (sqrt(max(0.0, pooled * (1 - pooled)) * s.design_effect / s.games) for s in (first, second))
+    first_error, second_error = (
+        sqrt(max(0.0, pooled * (1 - pooled)) * sample.design_effect / sample.games) for sample in (first, second)
+    )
     doubt = DOUBT * shared.games / sqrt(first.games * second.games)
     overlap = min(1.0, (shared.variance + doubt) / sqrt((first.variance + DOUBT) * (second.variance + DOUBT)))
-    variance = one**2 + other**2 + 2 * overlap * one * other
+    variance = first_error**2 + second_error**2 + 2 * overlap * first_error * second_error
     return erfc(abs(first.rate - second.rate) / sqrt(2 * variance)) if variance else 1.0
 
 
@@ -42,8 +44,9 @@ def places(totals: Sequence[Sample], shared: Mapping[tuple[int, int], Sample]) -
     """
     everyone = range(len(totals))
     chances: list[dict[int, float]] = [{} for _ in everyone]
-    for a, b in combinations(everyone, 2):
-        chances[a][b] = chances[b][a] = chance_of_gap(totals[a], totals[b], shared.get((a, b), Sample()))
+    for higher, lower in combinations(everyone, 2):
+        chance = chance_of_gap(totals[higher], totals[lower], shared.get((higher, lower), Sample()))
+        chances[higher][lower] = chances[lower][higher] = chance
     claimed = [_beyond_doubt(row) for row in chances]
     apart = [{other for other in claimed[bot] if bot in claimed[other]} for bot in everyone]
     return [

@@ -88,4 +88,6 @@ def replace(store: Store, rule_set: int, tournaments: list[Tournament], rows: It
             f"INSERT INTO ratings (rule_set, {_FIELDS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [(rule_set, *_row(skill)) for skill in rows],
         )
-        store.execute_many("UPDATE tournaments SET folded = ? WHERE id = ?", [(t.rated, t.id) for t in tournaments])
+        store.execute_many(
+            "UPDATE tournaments SET folded = ? WHERE id = ?", [(run.rated, run.id) for run in tournaments]
+        )

@@ -257,7 +257,8 @@ def note_ranks(store: Store, places: Iterable[tuple[int, int | None, float, int]
     """Record this hour's places, each as a team's id, its rank, its rating and its version's number."""
     hour = _this_hour()
     with store.writing():
-        store.execute_many("REPLACE INTO ranks VALUES (?, ?, ?, ?, ?)", [(t, hour, *rest) for t, *rest in places])
+        rows = [(team, hour, *rest) for team, *rest in places]
+        store.execute_many("REPLACE INTO ranks VALUES (?, ?, ?, ?, ?)", rows)
 
 
 def ranks(store: Store, team: int) -> list[RankPoint]:

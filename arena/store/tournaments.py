@@ -280,7 +280,17 @@ def pairings(store: Store, tournament: int, version: int | None = None) -> list[
     rows = list(store.rows(sql, (tournament, version)))
     known = versions.by_id(store, {bot for row in rows for bot in row[2:4]})
     return [
-        Pairing(r[0], tournament, r[1], (known[r[2]], known[r[3]]), r[4], r[5:10], bool(r[10]), r[11:13]) for r in rows
+        Pairing(
+            id=row[0],
+            tournament=tournament,
+            number=row[1],
+            bots=(known[row[2]], known[row[3]]),
+            deal_key=row[4],
+            pair_counts=row[5:10],
+            counted=bool(row[10]),
+            leg_order=row[11:13],
+        )
+        for row in rows
     ]
 
 

@@ -79,13 +79,13 @@ class Entry:
 
 
 def _version(row: Any) -> Version:
-    number, name, count, digest, house, created_at, team, team_name, source, entry, disqualified, *rest = row
+    version_id, name, number, digest, house, created_at, team, team_name, source, entry, disqualified, *rest = row
     values, base, sent, build, platform, checked = rest
-    replaced = team is not None and entry != (base or number)
+    replaced = team is not None and entry != (base or version_id)
     return Version(
-        number,
+        version_id,
         name,
-        count,
+        number,
         digest,
         bool(house),
         created_at,

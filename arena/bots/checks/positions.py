@@ -201,7 +201,9 @@ def _least_use(cards: list[int], held: int) -> int:
     def use(number: int) -> tuple[int, int, int]:
         card = CARDS[number]
         others = [CARDS[other] for other in numbers_in(held)]
-        near = sum(o.rank == card.rank or (o.suit == card.suit and abs(o.rank - card.rank) < 3) for o in others)
+        near = sum(
+            other.rank == card.rank or (other.suit == card.suit and abs(other.rank - card.rank) < 3) for other in others
+        )
         return least_deadwood(held | BIT[card]) < unmelded + card.value, near, -card.value
 
     unmelded = least_deadwood(held)
