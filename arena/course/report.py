@@ -162,9 +162,10 @@ def _place(team: Feedback, results: Results) -> Iterator[str]:
     if row.withdrawn:
         yield f"It was withdrawn, and forfeited the rest: it {one_line(row.withdrawn)}."
     for title, alone in team.by_tournament.items():
-        yield f"  {title}: " + (
-            f"place {alone.rank or 'none'}, {_rate(alone)}, as {alone.title}" if alone else "did not play"
-        )
+        if alone:
+            yield f"  {title}: place {alone.rank or 'none'}, {_rate(alone)}, as {alone.title}"
+        else:
+            yield f"  {title}: did not play"
     if results.standing:
         yield results.standing
     yield from results.differences
@@ -236,13 +237,11 @@ def _write_gradebook(
             ids = [text if text.isdigit() else csv_cell(text) for text in texts]
             entry = next((version.title for version in team.versions if not version.replaced), "")
             counted = [sent for sent in team.submissions if sent.action != AuditAction.FAILED] or team.submissions
-            cells = [
-                *(
-                    team.team.name,
-                    team.row.title if team.row else entry,
-                    team.status,
-                    any(sent.late for sent in counted),
-                ),
+            cells: list[object] = [
+                team.team.name,
+                team.row.title if team.row else entry,
+                team.status,
+                any(sent.late for sent in counted),
                 *(_rounded(getattr(team.row, figure, None)) for figure in _FIGURES),
                 *(_rounded(row and row.win_rate) for row in team.by_tournament.values()),
                 *([float(score) if (score := grading.score(team.row)) else None] if grading.points else []),

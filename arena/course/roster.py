@@ -71,9 +71,8 @@ def roster(
             if awaiting := awaiting_publication(store):
                 said.append(awaiting)
             if dry_run:
-                said = [sentence for sentence in said if sentence != _TO_UNDO] + [
-                    "This was a dry run: nothing changed."
-                ]
+                said = [sentence for sentence in said if sentence != _TO_UNDO]
+                said.append("This was a dry run: nothing changed.")
                 raise _DryRunError
     for sentence in said:
         context.note(sentence)
@@ -158,12 +157,13 @@ def _grouped(listed: Sequence[ListedStudent]) -> _Groups:
     uses = Counter([*spelling, *(name_key(student.name) for student in listed if not student.group)])
     groups: _Groups = defaultdict(list)
     for student in listed:
-        alone = (
-            student.name
-            if uses[name_key(student.name)] == 1
-            else f"{student.name} {' '.join(student.ids.values()) or '(alone)'}"
-        )
-        groups[spelling[name_key(student.group)] if student.group else alone].append(student)
+        if student.group:
+            team_name = spelling[name_key(student.group)]
+        elif uses[name_key(student.name)] == 1:
+            team_name = student.name
+        else:
+            team_name = f"{student.name} {' '.join(student.ids.values()) or '(alone)'}"
+        groups[team_name].append(student)
     return groups
 
 
@@ -214,7 +214,8 @@ def _rename_entries(store: Store) -> list[str]:
 
     Nothing is renamed once a final has begun, since a new entry would have to play it again.
     """
-    said, aliases = [], {} if season.final_runs(store) else named_after_students(store)
+    aliases = {} if season.final_runs(store) else named_after_students(store)
+    said = []
     for entry in versions.entries(store):
         old = entry.version
         if old.team and old.id in aliases and not entry.retired:
@@ -267,5 +268,9 @@ def _earlier_teams(store: Store, groups: _Groups) -> dict[str, list[Team]]:
         if name := by_key.get(name_key(team.name)):
             found[name].insert(0, team)
         elif len(now_in) == 1 and (team.entry or people[team.id]):
-            (found if all(matches) else in_part)[names[now_in.pop()]].append(team)
+            group = names[now_in.pop()]
+            if all(matches):
+                found[group].append(team)
+            else:
+                in_part[group].append(team)
     return {name: whole or in_part[name][:1] for name, whole in found.items()}

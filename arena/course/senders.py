@@ -91,7 +91,12 @@ class _Finder:
         if len(by_id) != 1:
             named = by_id or self.directory.by_name(sender) or self.repositories.get(sender.name, set())
             before = self.certain(sender) & self.listed
-            found = named & before or named - self._of_namesakes(sender) or before or self.likely(sender) & self.listed
+            found = (
+                (named & before)
+                or (named - self._of_namesakes(sender))
+                or before
+                or (self.likely(sender) & self.listed)
+            )
             if found and not before and self._has_new_namesake(sender):
                 raise UnknownSenderError(
                     f"Several senders are called {sender.name}, and the roster cannot tell them apart."

@@ -30,7 +30,8 @@ class Answered:
 
 class GameDecision:
     def __init__(self, found: ViewedGame, hand: int, move: int, viewer: int | None = None) -> None:
-        if viewer not in (None, mover := found.mover(hand, move)):
+        mover = found.mover(hand, move)
+        if viewer not in (None, mover):
             raise InputError(f"That decision is {found.names[mover]}'s, and shows its cards. Leave out --as.")
         self._found = found
         self._stored = StoredDecision(found.game.record, found.replay.rules, found.deals, hand, move, mover)

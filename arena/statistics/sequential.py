@@ -71,7 +71,14 @@ class SequentialTest:
             self._luck_squared += luck * luck
             self._product += edge * luck
         better, worse, above, below = self._proved
-        self.verdict = "better" if better else "worse" if worse else "equal" if above and below else None
+        if better:
+            self.verdict = "better"
+        elif worse:
+            self.verdict = "worse"
+        elif above and below:
+            self.verdict = "equal"
+        else:
+            self.verdict = None
 
     def mean(self, share: float) -> float:
         """The mean edge, less this share of the luck."""
@@ -119,7 +126,10 @@ class SequentialTest:
             # Noise alone carries a bet to its goal or away in about this long, which bounds a drift near zero.
             distance = max(0.0, log(goal / max(wealth, 1e-300)))
             by_chance = max(distance, log(goal)) ** 2 / (bet**2 * variance)
-            waits.append(min(distance / growth, by_chance) if growth > 0 else by_chance if distance else 0.0)
+            if growth > 0:
+                waits.append(min(distance / growth, by_chance))
+            else:
+                waits.append(by_chance if distance else 0.0)
         return max(1, ceil(min(waits[0], waits[1], max(waits[2:]))))
 
     def _variance(self, share: float) -> float:

@@ -62,14 +62,8 @@ def replaying(store: Store, game: int) -> Iterator[None]:
 
 def _game(row: Any) -> StoredGame:
     number, tournament, bot_0, bot_1, rated, pairing, pair, leg, winner, ending, reason = row[:11]
-    scores, totals, payout, decisions, think_ms, hands = (
-        row[11:13],
-        row[13:15],
-        row[15],
-        row[16:18],
-        row[18:20],
-        row[20],
-    )
+    scores, totals, payout = row[11:13], row[13:15], row[15]
+    decisions, think_ms, hands = row[16:18], row[18:20], row[20]
     record = GameRecord(pairing, pair, leg, winner, ending, reason, scores, totals, payout, decisions, think_ms, hands)
     return StoredGame(number, tournament, (bot_0, bot_1), bool(rated), record)
 

@@ -58,9 +58,8 @@ def check_program(
     """
     report = run_async(_Check(program, conditions, on_step or (lambda step: None)).run(rules))
     unmet = [f"Warning: it {sentence}" for sentence in program.needs.unmet(conditions)]
-    return replace(
-        report, details="\n\n".join(filter(None, ["\n".join(build_notes(program.folder)), report.details, *unmet]))
-    )
+    paragraphs = ["\n".join(build_notes(program.folder)), report.details, *unmet]
+    return replace(report, details="\n\n".join(filter(None, paragraphs)))
 
 
 class _Check:
@@ -155,7 +154,8 @@ class _Check:
 
     def _success(self, rules: Rules) -> CheckReport:
         clock, log, pace = self._conditions.clock, bytes(self._log), self._pace()
-        times, skipped = [game.seconds for game in self._games], sum(step.status == "skipped" for step in self._steps)
+        times = [game.seconds for game in self._games]
+        skipped = sum(step.status == "skipped" for step in self._steps)
         count = f"{len(self._steps) - skipped} checks" + (f" ({skipped} skipped)" if skipped else "")
         summary = f"passed {count}, thinking {_time(sum(times) / len(times))} a game on a {clock:g} s clock"
         warnings = cures.for_pass(self._program, log.decode(errors="replace"))

@@ -62,7 +62,9 @@ _CURES = {
 
 def for_failure(program: BuiltBot, fault: Fault, log: str) -> list[str]:
     """Lines that tell the author what to change, after any warnings. An unknown mistake gets no cure."""
-    modules, error = modules_of(program), "".join(_ERROR.findall(log)[-1:])[:1000]
+    modules = modules_of(program)
+    errors = _ERROR.findall(log)
+    error: str = errors[-1][:1000] if errors else ""
     if fault.ending in ("timeout", "resource_limit", "illegal_move"):
         error = ""  # Any traceback is of something that it survived.
     if fault.reason == "exited with status 0 before it said hello" and lint.uses_the_sdk(modules):
@@ -143,9 +145,9 @@ def _missing_module(folder: Path, error: str) -> str | None:
     own = {path.stem: path.relative_to(folder) for depth in ("*.py", "[!.]*/*.py") for path in folder.glob(depth)}
     if name in own:
         return f"Import {own[name]} by its place in the folder, as {'.'.join(own[name].with_suffix('').parts)}."
-    if same := [
-        module for module in (*own, *sys.stdlib_module_names) if module.lower() == name.lower() and module != name
-    ]:
+    importable = [*own, *sys.stdlib_module_names]
+    same = [module for module in importable if module.lower() == name.lower() and module != name]
+    if same:
         return f"Letter case counts here. Write: import {same[0]}"
     return (
         f"If {name} is a package, add the line {lint.package_of(name)} to a requirements.txt in the bot's folder."

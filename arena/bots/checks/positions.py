@@ -50,7 +50,9 @@ class StackedPosition:
         rest = bytes(card for card in shuffled if card not in named)
         mine, upcard, draw = (bytes(parse_cards(cards)) for cards in (self.hand, self.upcard, self.draw))
         theirs, stock = (bytes(parse_cards(self.opponent)), rest) if self.opponent else (rest[:10], rest[10:])
-        return theirs + mine + upcard + stock + draw if self.dealer else mine + theirs + upcard + draw + stock
+        if self.dealer:
+            return theirs + mine + upcard + stock + draw
+        return mine + theirs + upcard + draw + stock
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,9 @@ def modules_of(program: BuiltBot) -> dict[Path, ast.Module]:
                 for candidate in (Path(f"{base}.py"), base / "__main__.py")
                 if is_own(program.folder, candidate)
             ]
-            queue, roots = queue + found, [*roots, root] if found else roots
+            if found:
+                queue += found
+                roots.append(root)
     for file in queue:
         if len(queue) > _MOST_FILES or (module := _parse(program.folder, file)) is None:
             continue

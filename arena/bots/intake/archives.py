@@ -2,6 +2,7 @@
 
 import bz2
 import copy
+import errno
 import gzip
 import io
 import lzma
@@ -92,10 +93,8 @@ def _explaining_damage(shown: str) -> Iterator[None]:
     try:
         yield
     except (*_DAMAGE, OSError) as error:
-        if isinstance(error, OSError) and error.errno not in (
-            None,
-            22,
-        ):  # gzip and bz2 give none; a bad offset, EINVAL.
+        # Damage has no errno when gzip or bz2 finds it, and EINVAL when it is a bad offset. Any other is the disk's.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise
         raise InputError(f"{shown} is damaged or cut short ({error}). Make or download the archive again.") from None
 
@@ -160,7 +159,9 @@ def _read_zip(source: IO[bytes], tree: _Tree) -> None:
     archive = zipfile.ZipFile(reader)
     reader.tree = None
     for info in archive.infolist():
-        name, kind = _zip_name(info), stat.S_IFMT(info.external_attr >> 16) if info.create_system in (3, 19) else 0
+        name = _zip_name(info)
+        has_unix_mode = info.create_system in (3, 19)  # It was made on Unix or macOS.
+        kind = stat.S_IFMT(info.external_attr >> 16) if has_unix_mode else 0
         if info.flag_bits & 1:
             raise InputError(f"{tree.shown} is encrypted. Make the zip again without a password.")
         if name.endswith(("/", "\\")) or kind == stat.S_IFDIR or (info.external_attr & 0x10 and not info.file_size):

@@ -46,19 +46,17 @@ def split_class(received: Received, workspace: Path, stack: ExitStack, note: Not
 
 def _from_gradescope(metadata: File, folder: Folder, shown: str, note: Note) -> dict[str, Received]:
     senders = gradescope.read_senders(metadata, shown)
-    if missing := [
-        f"{listed_sender.name} ({name})" for name, listed_sender in senders.items() if name not in folder.entries
-    ]:
+    missing = [f"{sender.name} ({name})" for name, sender in senders.items() if name not in folder.entries]
+    if missing:
         note(f"{shown}/{gradescope.METADATA} lists submissions that are not there: {some(missing, len(missing))}.")
-    namesakes, listed = Counter(listed_sender.name for listed_sender in senders.values()), {}
-    for name, listed_sender in senders.items():
+    namesakes = Counter(sender.name for sender in senders.values())
+    listed = {}
+    for name, sender in senders.items():
         if name in folder.entries:
-            title = (
-                listed_sender.name
-                if namesakes[listed_sender.name] == 1
-                else exports.numbered(listed_sender.name, name.rpartition("_")[2])
-            )
-            listed[name] = Received(folder.entries[name], f"{shown}/{name}", title, sender=listed_sender)
+            title = sender.name
+            if namesakes[sender.name] > 1:
+                title = exports.numbered(sender.name, name.rpartition("_")[2])
+            listed[name] = Received(folder.entries[name], f"{shown}/{name}", title, sender=sender)
     return listed
 
 
@@ -112,7 +110,9 @@ def _way_in(top: Folder, shown: str) -> list[tuple[Folder, str]]:
         entries = _handed_in(folder)
         name, node = next(iter(entries.items()), ("", None))
         if len(entries) != 1 or not isinstance(node, Folder) or spellings(MANIFEST, folder):
-            return way if len(way) == 1 or (len(entries) > 1 and not _is_one_bot(folder)) else way[:1]
+            if len(way) > 1 and len(entries) > 1 and not _is_one_bot(folder):
+                return way
+            return way[:1]
         way.append((node, f"{way[-1][1]}/{name}"))
     return way
 

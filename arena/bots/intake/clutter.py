@@ -108,9 +108,9 @@ class Commands:
     @cached_property
     def _installs_node_packages(self) -> bool:
         after = [re.split(r"\b(?:npm|pnpm|bun)\b", step, maxsplit=1)[1:] for step in re.split(r"[;&|\n]", self.build)]
-        return any(re.search(r" (ci|i|install)\b", "".join(rest)) for rest in after) or bool(
-            _YARN_INSTALLS.search(self.build)
-        )
+        if any(re.search(r" (ci|i|install)\b", "".join(rest)) for rest in after):
+            return True
+        return bool(_YARN_INSTALLS.search(self.build))
 
     @cached_property
     def _uses_node(self) -> bool:

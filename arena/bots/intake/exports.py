@@ -63,9 +63,8 @@ def _one_for_each_group(batch: list[Received], names: list[str]) -> list[Receive
 
     Older Moodles give each member of a group a copy of its files, and call every sender `Group-GroupMember`.
     """
-    if not all(received.sender and received.sender.platform == "moodle" for received in batch) or not all(
-        "-" in n for n in names
-    ):
+    from_moodle = all(received.sender and received.sender.platform == "moodle" for received in batch)
+    if not from_moodle or not all("-" in name for name in names):
         return batch
     prints = [_fingerprint(received) for received in batch]
     starting: dict[str, list[int]] = defaultdict(list)

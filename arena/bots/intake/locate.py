@@ -145,9 +145,9 @@ def _candidates(root: Folder, folder: Folder, parts: Parts, shown: str, budget: 
         rivals = [candidate for candidate in inside if isinstance(candidate.node, Folder) and not candidate.scripts]
         return [_Candidate(parts, folder, tuple(sure)), *rivals]
     scripts = tuple(name for name, node in entries.items() if isinstance(node, File) and PYTHON.fullmatch(name))
-    return [candidate for candidate in inside if candidate.sure] or (
-        [_Candidate(parts, folder, scripts, False)] if scripts else inside
-    )
+    if sure_inside := [candidate for candidate in inside if candidate.sure]:
+        return sure_inside
+    return [_Candidate(parts, folder, scripts, sure=False)] if scripts else inside
 
 
 def _bots_folder(top: Folder, bot: _Candidate, shown: str) -> tuple[Parts, Folder]:

@@ -149,7 +149,9 @@ def parse_time(text: str) -> datetime | None:
     if not found:
         return None
     before, month, after, year, hour, minute, half = found.groups()
-    hours = int(hour) % 12 + (12 if half == "p" else 0) if half else int(hour)
+    hours = int(hour)
+    if half:
+        hours = hours % 12 + (12 if half == "p" else 0)
     try:
         return datetime(int(year), _MONTHS.index(month) + 1, int(before or after or 0), hours, int(minute))
     except ValueError:

@@ -65,7 +65,8 @@ def find_start(top: Folder, script: Parts) -> Start:
     prefix = "" if "sys.path" in code.text else _search_path(list(dict.fromkeys(found)), [])
     if _runs_in_its_folder(code, own, levels[root]):
         inside = shlex.quote("./" + "/".join(script[root:-1]))
-        return Start(script[:root], f"{prefix and f'export {prefix}&& '}cd {inside} && {_python(script[-1:])}")
+        export = f"export {prefix}&& " if prefix else ""
+        return Start(script[:root], f"{export}cd {inside} && {_python(script[-1:])}")
     return Start(script[:root], prefix + _python(script[root:]))
 
 

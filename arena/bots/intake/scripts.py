@@ -48,4 +48,6 @@ def normalised(name: str, data: bytes) -> bytes:
         return data
     # Other encodings stay, since a source file may declare its own.
     text = text.removeprefix(codecs.BOM_UTF8)
-    return text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n") if b"\n" in text else text.replace(b"\r", b"\n")
+    if b"\n" in text:
+        return text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
+    return text.replace(b"\r", b"\n")

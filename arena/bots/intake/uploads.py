@@ -62,8 +62,9 @@ def _last_attempt(attempts: dict[str, Entries], loose: bool, notes: list[str]) -
     for _ in range(5):  # What is added may call for more.
         code = _code(chosen)
         for name, time in newest.items():
-            wanted = time in later if name in chosen else code.mentions(name) or (loose and time not in bots)
-            if wanted:
+            is_corrected = name in chosen and time in later
+            is_forgotten = name not in chosen and (code.mentions(name) or (loose and time not in bots))
+            if is_corrected or is_forgotten:
                 chosen[name], origin[name] = attempts[time][name], time
     notes.append(f"Of {len(times)} attempts, this is the last{' that holds a bot' if later else ''}: {last}.")
     for time in times:

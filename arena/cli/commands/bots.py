@@ -97,18 +97,12 @@ def submit(
         print_table(list(map(vars, results)), _SUBMIT_COLUMNS, form)
     counts = Counter(result.status for result in results)
     if whole_class or len(paths) > 1:
-        for heading, names in (
-            ("Sent nothing", [result.team for result in results if result.status == SubmitStatus.MISSING]),
-            ("Unknown", [result.bot for result in results if result.unknown]),
-            (
-                "Late",
-                [
-                    result.team or result.bot
-                    for result in results
-                    if result.late and result.status != SubmitStatus.SKIPPED
-                ],
-            ),
-        ):
+        missing = [result.team for result in results if result.status == SubmitStatus.MISSING]
+        unknown = [result.bot for result in results if result.unknown]
+        late = [
+            result.team or result.bot for result in results if result.late and result.status != SubmitStatus.SKIPPED
+        ]
+        for heading, names in (("Sent nothing", missing), ("Unknown", unknown), ("Late", late)):
             if names:
                 note(f"{heading}: {'; '.join(map(str, dict.fromkeys(names)))}.")
         tried = (SubmitStatus.ACCEPTED, SubmitStatus.UNCHANGED, SubmitStatus.FAILED)

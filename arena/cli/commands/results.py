@@ -226,6 +226,12 @@ def _print_stats(found: "BotStats", played: list[Rules], form: Format) -> None:
     print_table(rows, [Column("Opponent", "{label}", left=True), WIN_RATE, INTERVAL, *record_columns(staked)], form)
 
 
+def _sandbox(row: Row) -> str:
+    if row["filtered"]:
+        return "yes"
+    return "unfiltered" if row["sandboxed"] else "no"
+
+
 _TOURNAMENT_COLUMNS = (
     Column("Id", "{id}"),
     Column("Name", lambda row: row["name"] or "", left=True, optional=True),
@@ -234,7 +240,7 @@ _TOURNAMENT_COLUMNS = (
     Column("Rules", "{rules}", left=True),
     GAMES_OF_PLANNED,
     Column("Status", lambda row: "void" if row["void"] else row["status"], left=True),
-    Column("Sandbox", lambda row: "yes" if row["filtered"] else "unfiltered" if row["sandboxed"] else "no", left=True),
+    Column("Sandbox", _sandbox, left=True),
     Column("Bots", lambda row: f"{len(row['bots'])} bots" if row["bots"][3:] else ", ".join(row["titles"]), left=True),
     Column("Verdict", lambda row: row["verdict"] or "", left=True, optional=True),
     Column("Why void", lambda row: row["void"] or "", left=True, optional=True),

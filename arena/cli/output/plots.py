@@ -119,10 +119,8 @@ def plot_tuning(file: Path, result: "TuningResult") -> None:
     """A panel for each parameter, with a dot for each trial."""
     across = min(3, len(result.searched))
     down, most = ceil(len(result.searched) / across), max(trial.games for trial in result.trials)
-    rates, sizes = (
-        [100 * trial.win_rate for trial in result.trials],
-        [12 + 110 * trial.games / most for trial in result.trials],
-    )
+    rates = [100 * trial.win_rate for trial in result.trials]
+    sizes = [12 + 110 * trial.games / most for trial in result.trials]
     found = "No gain: the untuned bot won the search"
     if result.confirmation_games:
         interval = f"{100 * result.interval_low:+.1f} to {100 * result.interval_high:+.1f}"

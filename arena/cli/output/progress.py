@@ -82,7 +82,11 @@ class _Display:
             self._playing.callback(signal.signal, number, before)
 
     def _sum_up(self) -> None:
-        if self._seen[1:] and (last := self._seen[1]).detail is None and (played := last.games - self._seen[0].games):
+        if len(self._seen) < 2:
+            return
+        first, last = self._seen
+        played = last.games - first.games
+        if played and last.detail is None:
             seconds = monotonic() - self._began
             note(f"{last.games:,}/{last.planned:,} games in {duration(seconds)} ({played / seconds:,.1f} a second)")
 

@@ -149,9 +149,8 @@ _LATEX_ESCAPES = str.maketrans(
 
 
 def latex_escaped(text: str) -> str:
-    return re.sub(
-        r"([-',])(?=\1)", r"\1{}", one_line(text, 1000).translate(_LATEX_ESCAPES)
-    )  # Doubled, they are ligatures.
+    escaped = one_line(text, 1000).translate(_LATEX_ESCAPES)
+    return re.sub(r"([-',])(?=\1)", r"\1{}", escaped)  # Doubled, these characters would be set as ligatures.
 
 
 def _latex_table(

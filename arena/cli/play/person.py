@@ -34,7 +34,8 @@ class Person:
     def play(self, responses: Iterator[pb.PlayResponse], send: Send) -> None:
         for response in responses:
             for notice in response.update.hand_ends:
-                self._catch_up(notice.hand_number, notice.dealer, (end := hand_end_from(notice)).history)
+                end = hand_end_from(notice)
+                self._catch_up(notice.hand_number, notice.dealer, end.history)
                 print("", *showdown_lines(_showdown(end), self._names, self._paint), sep="\n")
                 print(score_line(end.scores, self._names))
             for prompt in response.update.prompts:

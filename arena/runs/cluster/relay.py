@@ -23,7 +23,8 @@ def relay(worker: Worker, unit: Unit, stopped: Callable[[], bool], hold: float =
                 return
             held.append((monotonic() + (hold if _blames_a_bot(event, unit) else 0), event))
         while held and held[0][0] <= monotonic():
-            yield (event := held.popleft()[1])
+            _, event = held.popleft()
+            yield event
             if isinstance(event, Done | Failed):
                 return
 

@@ -238,7 +238,8 @@ class Coordinator:
                 self._schedule.add(without(unit.runs, unit.played))
                 if lost:
                     self._losses += 1
-                    if self._losses >= _MOST_LOSSES * self._executor.capacity()[0] > 0:
+                    workers, _idle = self._executor.capacity()
+                    if workers > 0 and self._losses >= _MOST_LOSSES * workers:
                         raise ArenaError(f"Workers keep dying: {lost}. Check the machine's memory and limits.")
                     self._watcher.note(f"Lost a worker ({lost}). Its unfinished games will be played again.")
             case Failed(message, bug):

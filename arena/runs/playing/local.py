@@ -146,6 +146,7 @@ class LocalExecutor:
 
     def close(self) -> None:
         while self._busy:
-            self._busy.popitem()[1][1].close()
+            _pipe, (_ticket, worker) = self._busy.popitem()
+            worker.close()
         if self._kept is None:
             self._idle.close()

@@ -95,7 +95,8 @@ def serve(pipe: "Connection[Any, Any]") -> None:
     with new_runner() as runner:  # gRPC ties itself to one loop, so every unit uses the same.
         while True:
             try:
-                logger.setLevel((unit := units.get()).log_level)
+                unit = units.get()
+                logger.setLevel(unit.log_level)
                 reporter.waiting_since, reporter.busy = monotonic(), True
                 with kept_apart(unit.home, unit.sitting):
                     reporter.waiting_since = None

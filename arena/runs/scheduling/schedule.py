@@ -148,7 +148,8 @@ class Schedule:
                 self._later.append(run)
                 self._later_seats.update(seats)
                 continue
-            changed.add(label := self._label(run))
+            label = self._label(run)
+            changed.add(label)
             block = self._blocks.setdefault(label, _Block())
             block.runs.append(run)
             block.seats.update(seats)

@@ -60,9 +60,8 @@ def propose(
             if attempt == 2 * count:  # It keeps coming back to values that have been tried.
                 study.sampler = optuna.samplers.RandomSampler(seed)
             asked = study.ask(ranges).params
-            if (
-                values := {parameter.name: _rounded(parameter, asked[parameter.name]) for parameter in space}
-            ) not in seen:
+            values = {parameter.name: _rounded(parameter, asked[parameter.name]) for parameter in space}
+            if values not in seen:
                 seen.append(values)
             if len(seen) - known == count:
                 break

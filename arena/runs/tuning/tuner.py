@@ -133,10 +133,8 @@ def _play(context: Context, store: Store, plan: TuningPlan, terms: Terms, settin
     budget = halving.share_out(plan.pairs, plan.trials)
     with playing(context, store, plan, terms, settings) as stages:
         search = Search(store, stages, plan, declared)
-        names, against = (
-            [parameter.name for parameter in search.space],
-            [opponent.title for opponent in stages.opponents],
-        )
+        names = [parameter.name for parameter in search.space]
+        against = [opponent.title for opponent in stages.opponents]
         context.note(
             f"Tuning {', '.join(names)} of {search.untuned.title} against {', '.join(against)}: {plan.trials} trials,"
             f" up to {plural(2 * plan.pairs * len(against), 'game')}, {terms.rules.name} rules."
@@ -152,7 +150,12 @@ def _play(context: Context, store: Store, plan: TuningPlan, terms: Terms, settin
             rates = sum(new) / len(new), sum(old) / len(old)
             gain, low, high = halving.gain_interval([tuned - other for tuned, other in zip(new, old, strict=True)])
         forfeits, forfeited = _forfeits(store, stages)
-        verdict = "undecided" if forfeits == stages.games else "improved" if low > 0 else "no gain"
+        if forfeits == stages.games:
+            verdict = "undecided"
+        elif low > 0:
+            verdict = "improved"
+        else:
+            verdict = "no gain"
         if not verdicts.has(store, stages.played[-1].id):
             verdicts.add(store, stages.played[-1].id, {"verdict": verdict})
     if verdict == "undecided":

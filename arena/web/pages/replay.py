@@ -87,7 +87,8 @@ def page(site: Site, number: int, place: Place = Place.HOME) -> ReplayPage | Wit
     names = [f"{bot.title} (seat {seat})" if alike else bot.title for seat, bot in enumerate(bots)]
     shown_mirror = numbering.shown_game(*other_leg) if mirror else None
     twins = mirrored_hands(record, mirror.record) if mirror else {}
-    pairing, out = numbering.shown[record.pairing], site.disqualifications(site.versions[bot] for bot in game.bots)
+    pairing = numbering.shown[record.pairing]
+    disqualified = site.disqualifications(site.versions[bot] for bot in game.bots)
     printed = {
         seat: of_game(site.store.home.log(tournament.id, version), (record.pairing, record.pair, record.leg)).lines
         for seat, version in enumerate(game.bots)
@@ -106,7 +107,7 @@ def page(site: Site, number: int, place: Place = Place.HOME) -> ReplayPage | Wit
         story,
         shown_mirror,
         twins,
-        out,
+        disqualified,
         printed,
         command,
         place,
