@@ -12,7 +12,7 @@ from arena.referee.conditions import Conditions
 from arena.results.export.games import ExportedGame, export_games
 from arena.results.losses import fault_in, result_of
 from arena.results.visibility import FAULT_WORDS, Viewer, ladder_viewer
-from arena.store import browse, games, rounds, tallies, tournaments, versions
+from arena.store import browse, games, tallies, tournaments, versions
 from arena.store.access import Member
 from arena.store.browse import Result
 from arena.store.database import LARGEST_ID, Store
@@ -60,7 +60,6 @@ def games_in(
         if skip >= browse.count(side, result):
             skip -= browse.count(side, result)
             continue
-        ladder_run = rounds.get(store, tournament.id)
         own, opponent = versions.get(store, side.bot), versions.get(store, side.opponent)
         for game in browse.games_with(store, side, result, skip, skip + most - len(rows)):
             record = game.record
@@ -75,7 +74,7 @@ def games_in(
                     score=record.totals[seat],
                     opponent_score=record.totals[1 - seat],
                     fault=fault_in(game, seat, tournament, viewer),
-                    purpose=ladder_run.purpose if ladder_run else tournament.kind,
+                    purpose=tournament.purpose or tournament.kind,
                 )
             )
         skip = 0

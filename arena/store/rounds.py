@@ -2,22 +2,14 @@
 
 import json
 from collections.abc import Collection
-from enum import StrEnum
 from typing import NamedTuple
 
 from arena.store import tallies, tournaments
 from arena.store.audit import AuditAction
 from arena.store.database import Store
 from arena.store.tallies import Totals
+from arena.store.tournaments import Purpose as Purpose
 from arena.store.tournaments import Tournament
-
-
-class Purpose(StrEnum):
-    """Why the ladder plays a tournament."""
-
-    ROUND = "round"
-    CHALLENGE = "challenge"
-    FINAL = "final"
 
 
 class Round(NamedTuple):
@@ -45,7 +37,7 @@ _MEETINGS = f"""
     SELECT first, second, 2 * pairs, {", ".join(f"coalesce({figure}, 0)" for figure in _FIGURES)}
     FROM pairings p CROSS JOIN rounds r ON r.tournament = p.tournament CROSS JOIN tournaments t ON t.id = p.tournament
     LEFT JOIN tallies a ON a.pairing = p.id AND a.side = 0 LEFT JOIN tallies b ON b.pairing = p.id AND b.side = 1
-    WHERE counted AND purpose = 'round' AND rule_set = ?2 AND {{}}
+    WHERE counted AND r.purpose = 'round' AND rule_set = ?2 AND {{}}
     AND NOT EXISTS (SELECT 1 FROM withdrawals w WHERE w.tournament = p.tournament AND w.version IN (first, second))
     ORDER BY p.id
 """
@@ -55,6 +47,7 @@ _IDS = "(SELECT value FROM json_each(?1))"
 def add(store: Store, tournament: int, purpose: Purpose, team: int | None) -> None:
     with store.writing():
         store.execute("INSERT INTO rounds VALUES (?, ?, ?, ?)", (tournament, purpose, team, purpose == Purpose.FINAL))
+        store.execute("UPDATE tournaments SET purpose = ? WHERE id = ?", (purpose, tournament))
 
 
 def get(store: Store, tournament: int) -> Round | None:
@@ -88,14 +81,13 @@ def last_shown(store: Store, rule_set: int) -> int | None:
 
 def organisers_own(store: Store) -> frozenset[int]:
     """The ids of the runs that are not the ladder's."""
-    sql = "SELECT id FROM tournaments EXCEPT SELECT tournament FROM rounds ORDER BY 1"
-    return frozenset(number for (number,) in store.rows(sql))
+    return frozenset(number for (number,) in store.rows("SELECT id FROM tournaments WHERE purpose IS NULL"))
 
 
 def unfinished(store: Store) -> list[Round]:
     """Rounds and challenges, oldest first."""
-    sql = """SELECT id, purpose, team FROM tournaments CROSS JOIN rounds ON tournament = id
-             WHERE finished_at IS NULL AND purpose != 'final' AND void IS NULL ORDER BY id"""
+    sql = """SELECT id, r.purpose, team FROM tournaments CROSS JOIN rounds r ON tournament = id
+             WHERE finished_at IS NULL AND r.purpose != 'final' AND void IS NULL ORDER BY id"""
     return [Round(number, Purpose(purpose), team) for number, purpose, team in store.rows(sql)]
 
 
@@ -120,8 +112,8 @@ def voided_since(store: Store, after: int) -> set[int]:
 
 def final_is_unfinished(store: Store, first: int) -> bool:
     """Whether the final that began with the run `first` still has an unfinished run."""
-    sql = """SELECT 1 FROM rounds CROSS JOIN tournaments ON id = tournament
-             WHERE purpose = 'final' AND tournament >= ? AND finished_at IS NULL AND void IS NULL"""
+    sql = """SELECT 1 FROM rounds r CROSS JOIN tournaments ON id = tournament
+             WHERE r.purpose = 'final' AND tournament >= ? AND finished_at IS NULL AND void IS NULL"""
     return store.row(sql, (first,)) is not None
 
 
@@ -155,7 +147,7 @@ def _meetings(store: Store, clause: str, bots: Collection[int], rule_set: int | 
 def oldest_with_hands(store: Store, after: int) -> Tournament | None:
     """Of finished rounds and challenges, the next that has not been pruned."""
     clause = """WHERE id > ? AND finished_at IS NOT NULL AND json_extract(options, '$.pruned') IS NULL
-                AND EXISTS (SELECT 1 FROM rounds WHERE tournament = id AND purpose != 'final') ORDER BY id LIMIT 1"""
+                AND purpose != 'final' ORDER BY id LIMIT 1"""
     return next(tournaments.select(store, clause, after), None)
 
 

@@ -389,4 +389,9 @@ CREATE TABLE reviews (
 );
 CREATE INDEX reviews_by_team ON reviews (team);
 CREATE INDEX reviews_waiting ON reviews (id) WHERE answer IS NULL AND problem IS NULL;
+
+-- This repeats what rounds says, so that the organiser's own runs are found without reading the ladder's.
+ALTER TABLE tournaments ADD COLUMN purpose TEXT;
+UPDATE tournaments SET purpose = (SELECT r.purpose FROM rounds r WHERE tournament = id);
+CREATE INDEX tournaments_of_organiser ON tournaments (id) WHERE purpose IS NULL;
 """

@@ -113,8 +113,8 @@ def add_publication(store: Store, runs: Iterable[int], entrants: Iterable[int]) 
 
 def final_runs(store: Store) -> list[int]:
     """The ids of the current final's runs, oldest first, without void ones. Empty if its first run is void."""
-    sql = """SELECT tournament FROM rounds JOIN tournaments t ON t.id = tournament
-             WHERE purpose = 'final' AND tournament >= (SELECT final FROM season) AND void IS NULL ORDER BY t.id"""
+    sql = """SELECT tournament FROM rounds r JOIN tournaments t ON t.id = tournament
+             WHERE r.purpose = 'final' AND tournament >= (SELECT final FROM season) AND void IS NULL ORDER BY t.id"""
     runs = [number for (number,) in store.rows(sql)]
     return runs if get(store).final in runs else []
 

@@ -35,6 +35,14 @@ class Kind(StrEnum):
         return "comparison" if self is Kind.COMPARE else self.value
 
 
+class Purpose(StrEnum):
+    """Why the ladder plays a tournament."""
+
+    ROUND = "round"
+    CHALLENGE = "challenge"
+    FINAL = "final"
+
+
 class RunState(StrEnum):
     RUNNING = "running"
     INTERRUPTED = "interrupted"
@@ -83,6 +91,8 @@ class Tournament(Terms):
     """How many of its games count in the ratings now."""
     void: str | None = None
     """The reason, if it is void."""
+    purpose: Purpose | None = None
+    """None unless a ladder plays it."""
 
     @property
     def games(self) -> int:
@@ -99,9 +109,13 @@ class Tournament(Terms):
         return self.finished_at is not None
 
     @property
+    def noun(self) -> str:
+        return self.purpose if self.purpose and self.purpose != Purpose.FINAL else self.kind.noun
+
+    @property
     def title(self) -> str:
         """As in `tournament 3 (week 2)`."""
-        title = f"{self.kind.noun} {self.id}"
+        title = f"{self.noun} {self.id}"
         return f"{title} ({self.name})" if self.name else title
 
     @property
@@ -142,6 +156,7 @@ class Pairing:
 _COLUMNS = (
     *("id", "kind", "rule_set", "rules", "conditions", "options", "secret", "seeded", "mirrored", "extends", "pairs"),
     *("pairing_count", "first_game", "arena_version", "created_at", "finished_at", "stored", "rated", "name", "void"),
+    "purpose",
 )
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM tournaments"
 
@@ -150,6 +165,7 @@ def _tournament(row: Any) -> Tournament:
     values = dict(zip(_COLUMNS, row, strict=True))
     values |= {
         "kind": Kind(values["kind"]),
+        "purpose": values["purpose"] and Purpose(values["purpose"]),
         "rules": Rules(**json.loads(values["rules"])),
         "conditions": Conditions(**json.loads(values["conditions"])),
         "options": json.loads(values["options"]),
@@ -334,7 +350,7 @@ def create(store: Store, terms: Terms, meetings: Sequence[tuple[Version, Version
         values = (
             *(None, terms.kind, rule_set, rules, json.dumps(asdict(terms.conditions)), json.dumps(terms.options)),
             *(terms.secret, terms.seeded, terms.mirrored, terms.extends, terms.pairs),
-            *(len(meetings), first_game, __version__, now(), None, 0, 0, terms.name, None),
+            *(len(meetings), first_game, __version__, now(), None, 0, 0, terms.name, None, None),
         )
         marks = ", ".join("?" * len(_COLUMNS))
         number = store.execute(f"INSERT INTO tournaments ({', '.join(_COLUMNS)}) VALUES ({marks})", values)

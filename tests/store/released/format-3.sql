@@ -40,10 +40,10 @@ CREATE TABLE games (
     rated INTEGER NOT NULL,
     record INTEGER NOT NULL
 );
-INSERT INTO "games" VALUES(1,1,1,0,0,2,1,1,'played','',0,95,0,95,1,43,44,86,90,1,1);
-INSERT INTO "games" VALUES(2,1,1,0,1,1,2,0,'played','',50,0,50,0,1,26,24,17,23,1,2);
-INSERT INTO "games" VALUES(3,2,2,0,0,1,2,0,'played','',50,0,50,0,1,26,24,31,26,0,4);
-INSERT INTO "games" VALUES(4,2,2,0,1,2,1,1,'played','',0,16,0,16,1,26,26,35,31,0,3);
+INSERT INTO "games" VALUES(1,1,1,0,0,2,1,1,'played','',0,95,0,95,1,43,44,28,25,1,1);
+INSERT INTO "games" VALUES(2,1,1,0,1,1,2,0,'played','',50,0,50,0,1,26,24,14,10,1,2);
+INSERT INTO "games" VALUES(3,2,2,0,0,1,2,0,'played','',50,0,50,0,1,26,24,12,9,0,3);
+INSERT INTO "games" VALUES(4,2,2,0,1,2,1,1,'played','',0,16,0,16,1,26,26,10,14,0,4);
 CREATE TABLE pairings (
     id INTEGER PRIMARY KEY,
     tournament INTEGER NOT NULL REFERENCES tournaments,
@@ -89,8 +89,8 @@ CREATE TABLE receipts (id INTEGER PRIMARY KEY, team INTEGER NOT NULL REFERENCES 
 CREATE TABLE records (id INTEGER PRIMARY KEY, hands BLOB NOT NULL, checksum INTEGER);
 INSERT INTO "records" VALUES(1,X'0101000010003400090E221A250C1131342D1B1C0D190520021E101307012615242B122E030633092F281F322704300A1408162A291823170B2C0F1D210130011C01040229011E0210011C022702140218011D0231020F0215010602360129020C01150232022502220211022A010C0255040506070013202D00000100004F002400080C280408231406112B342E1027193032222D1F25212A1E0A160B2F2C12031C1B170701260D331A240E0F1502091D3113290518200000020F01300237012A020D0228020E01130226022F010B02220232013302170132023D04111E002A2B2C00',2598362302);
 INSERT INTO "records" VALUES(2,X'01013200000032000C0E221A250C1131342D1B1C0D190520021E101307012B03262832300A141508162A24291823170B2C0F1D2104271F2F0933062E1201280123020F0108021D02160237010A023401370235010F020D012802330213020B01340219011C0225020D021701050164010203000E1B2800292A2B00',1266907201);
-INSERT INTO "records" VALUES(3,X'0101000010003400090E221A250C1131342D1B1C0D190520021E101307012615242B122E030633092F281F322704300A1408162A291823170B2C0F1D210130011C01040229011E0210011C022702140218011D0231020F0215010602360129020C01150232022502220211022A010C0255040506070013202D00',2107811339);
-INSERT INTO "records" VALUES(4,X'01013200000032000C0E221A250C1131342D1B1C0D190520021E101307012B03262832300A141508162A24291823170B2C0F1D2104271F2F0933062E1201280123020F0108021D02160237010A023401370235010F020D012802330213020B01340219011C0225020D021701050164010203000E1B2800292A2B00',1266907201);
+INSERT INTO "records" VALUES(3,X'01013200000032000C0E221A250C1131342D1B1C0D190520021E101307012B03262832300A141508162A24291823170B2C0F1D2104271F2F0933062E1201280123020F0108021D02160237010A023401370235010F020D012802330213020B01340219011C0225020D021701050164010203000E1B2800292A2B00',1266907201);
+INSERT INTO "records" VALUES(4,X'0101000010003400090E221A250C1131342D1B1C0D190520021E101307012615242B122E030633092F281F322704300A1408162A291823170B2C0F1D210130011C01040229011E0210011C022702140218011D0231020F0215010602360129020C01150232022502220211022A010C0255040506070013202D00',2107811339);
 CREATE TABLE retired (name TEXT PRIMARY KEY);
 CREATE TABLE reviews (
     id INTEGER PRIMARY KEY,
@@ -159,10 +159,10 @@ CREATE TABLE tallies (
     resource_limit INTEGER NOT NULL,
     PRIMARY KEY (pairing, side)
 ) WITHOUT ROWID;
-INSERT INTO "tallies" VALUES(1,0,2,0,2,0,-2,0,3,0,0,0,0,0,67,109,0,0,0,0,0,0);
-INSERT INTO "tallies" VALUES(1,1,2,2,0,0,2,145,3,0,3,0,0,0,70,107,0,0,0,0,0,0);
-INSERT INTO "tallies" VALUES(2,0,2,2,0,0,2,66,2,0,2,0,0,0,52,62,0,0,0,0,0,0);
-INSERT INTO "tallies" VALUES(2,1,2,0,2,0,-2,0,2,0,0,0,0,0,50,61,0,0,0,0,0,0);
+INSERT INTO "tallies" VALUES(1,0,2,0,2,0,-2,0,3,0,0,0,0,0,67,38,0,0,0,0,0,0);
+INSERT INTO "tallies" VALUES(1,1,2,2,0,0,2,145,3,0,3,0,0,0,70,39,0,0,0,0,0,0);
+INSERT INTO "tallies" VALUES(2,0,2,2,0,0,2,66,2,0,2,0,0,0,52,26,0,0,0,0,0,0);
+INSERT INTO "tallies" VALUES(2,1,2,0,2,0,-2,0,2,0,0,0,0,0,50,19,0,0,0,0,0,0);
 CREATE TABLE teams (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
@@ -202,9 +202,9 @@ CREATE TABLE tournaments (
     stored INTEGER NOT NULL DEFAULT 0,
     rated INTEGER NOT NULL DEFAULT 0,
     folded INTEGER NOT NULL DEFAULT 0 -- How many of the rated games the ratings table has taken in.
-, name TEXT, void TEXT);
-INSERT INTO "tournaments" VALUES(1,'tournament',1,'{"name": "matchplay", "target": 50, "knock_limit": 10, "gin_bonus": 25, "undercut_bonus": 25, "big_gin": false, "big_gin_bonus": 31, "game_bonus": 0, "line_bonus": 0, "lines": "each_hand", "shutout": false, "oklahoma": false, "spade_doubles": false, "first_knock_wins": false, "first_move": "alternate", "payout": "per_game", "stake": 1, "buy_in": 500, "dead_stock": 2, "max_takes": 20, "max_dead_hands": 10, "max_hands": 200}','{"clock": 30, "move_time": 10, "start_time": 30, "tables": 512, "memory": 1073741824, "processes": 256, "scratch": 67108864, "message_size": 1048576, "log_size": 1048576, "sandboxed": true, "most_memory": 4294967296, "most_scratch": 1052770304, "most_start_time": 120, "sandbox_waived": false, "filtered": true, "builds_confined": true, "build_time": 1200, "build_disk": 8589934592, "build_mirror": "", "build_hosts": "", "build_credentials": false}','{"named": true}',X'CE7FF64C61F2F01B1AC29195865A8EA7C31A3750BDBCA99CF4B15D82E4B7FD7A',1,1,NULL,1,1,1,'1.0.0','2026-12-30T08:15:38Z','2026-12-30T08:15:41Z',2,2,2,NULL,NULL);
-INSERT INTO "tournaments" VALUES(2,'compare',2,'{"name": "first-to-knock", "target": 100, "knock_limit": 10, "gin_bonus": 25, "undercut_bonus": 25, "big_gin": false, "big_gin_bonus": 31, "game_bonus": 0, "line_bonus": 0, "lines": "each_hand", "shutout": false, "oklahoma": false, "spade_doubles": false, "first_knock_wins": true, "first_move": "alternate", "payout": "per_game", "stake": 1, "buy_in": 500, "dead_stock": 2, "max_takes": 20, "max_dead_hands": 10, "max_hands": 200}','{"clock": 30, "move_time": 10, "start_time": 30, "tables": 512, "memory": 1073741824, "processes": 256, "scratch": 67108864, "message_size": 1048576, "log_size": 1048576, "sandboxed": true, "most_memory": 4294967296, "most_scratch": 1052770304, "most_start_time": 120, "sandbox_waived": false, "filtered": true, "builds_confined": true, "build_time": 1200, "build_disk": 8589934592, "build_mirror": "", "build_hosts": "", "build_credentials": false}','{"margin": 0.02, "alpha": 0.05, "beta": 0.05, "luck": null, "luck_by": "features", "opponents": 0, "allow_equal": false}',X'CE7FF64C61F2F01B1AC29195865A8EA7C31A3750BDBCA99CF4B15D82E4B7FD7A',1,1,NULL,1,1,3,'1.0.0','2026-12-30T08:15:41Z','2026-12-30T08:15:43Z',2,0,0,NULL,NULL);
+, name TEXT, void TEXT, purpose TEXT);
+INSERT INTO "tournaments" VALUES(1,'tournament',1,'{"name": "matchplay", "target": 50, "knock_limit": 10, "gin_bonus": 25, "undercut_bonus": 25, "big_gin": false, "big_gin_bonus": 31, "game_bonus": 0, "line_bonus": 0, "lines": "each_hand", "shutout": false, "oklahoma": false, "spade_doubles": false, "first_knock_wins": false, "first_move": "alternate", "payout": "per_game", "stake": 1, "buy_in": 500, "dead_stock": 2, "max_takes": 20, "max_dead_hands": 10, "max_hands": 200}','{"clock": 30, "move_time": 10, "start_time": 30, "tables": 512, "memory": 1073741824, "processes": 256, "scratch": 67108864, "message_size": 1048576, "log_size": 1048576, "sandboxed": true, "most_memory": 4294967296, "most_scratch": 1052770304, "most_start_time": 120, "sandbox_waived": false, "filtered": true, "builds_confined": true, "build_time": 1200, "build_disk": 8589934592, "build_mirror": "", "build_hosts": "", "build_credentials": false}','{"named": true}',X'CE7FF64C61F2F01B1AC29195865A8EA7C31A3750BDBCA99CF4B15D82E4B7FD7A',1,1,NULL,1,1,1,'1.0.0','2026-12-31T03:14:33Z','2026-12-31T03:14:35Z',2,2,2,NULL,NULL,NULL);
+INSERT INTO "tournaments" VALUES(2,'compare',2,'{"name": "first-to-knock", "target": 100, "knock_limit": 10, "gin_bonus": 25, "undercut_bonus": 25, "big_gin": false, "big_gin_bonus": 31, "game_bonus": 0, "line_bonus": 0, "lines": "each_hand", "shutout": false, "oklahoma": false, "spade_doubles": false, "first_knock_wins": true, "first_move": "alternate", "payout": "per_game", "stake": 1, "buy_in": 500, "dead_stock": 2, "max_takes": 20, "max_dead_hands": 10, "max_hands": 200}','{"clock": 30, "move_time": 10, "start_time": 30, "tables": 512, "memory": 1073741824, "processes": 256, "scratch": 67108864, "message_size": 1048576, "log_size": 1048576, "sandboxed": true, "most_memory": 4294967296, "most_scratch": 1052770304, "most_start_time": 120, "sandbox_waived": false, "filtered": true, "builds_confined": true, "build_time": 1200, "build_disk": 8589934592, "build_mirror": "", "build_hosts": "", "build_credentials": false}','{"margin": 0.02, "alpha": 0.05, "beta": 0.05, "luck": null, "luck_by": "features", "opponents": 0, "allow_equal": false}',X'CE7FF64C61F2F01B1AC29195865A8EA7C31A3750BDBCA99CF4B15D82E4B7FD7A',1,1,NULL,1,1,3,'1.0.0','2026-12-31T03:14:35Z','2026-12-31T03:14:38Z',2,0,0,NULL,NULL,NULL);
 CREATE TABLE troubles (
     version INTEGER PRIMARY KEY REFERENCES versions,
     stalls INTEGER NOT NULL DEFAULT 0,
@@ -233,8 +233,8 @@ CREATE TABLE versions (
     created_at TEXT NOT NULL, team INTEGER REFERENCES teams, source TEXT NOT NULL DEFAULT '', base INTEGER REFERENCES versions, parameters TEXT NOT NULL DEFAULT '', sent INTEGER NOT NULL DEFAULT 0, build TEXT NOT NULL DEFAULT '', platform TEXT NOT NULL DEFAULT '', checked TEXT NOT NULL DEFAULT '',
     UNIQUE (name, number, digest)
 );
-INSERT INTO "versions" VALUES(1,'simple',1,'18a33e7974fb59c9ab6dd0ffcbfab1b1c9ba972039e80b8b735212065815744e',1,'2026-12-30T08:15:37Z',1,'',NULL,'',0,'','','');
-INSERT INTO "versions" VALUES(2,'random',1,'b7ad62b08e8f8cca311afee3e0970e801a9a80b33aed446d9e8be033f13d5519',1,'2026-12-30T08:15:37Z',2,'',NULL,'',0,'','','');
+INSERT INTO "versions" VALUES(1,'simple',1,'18a33e7974fb59c9ab6dd0ffcbfab1b1c9ba972039e80b8b735212065815744e',1,'2026-12-31T03:14:33Z',1,'',NULL,'',0,'','','');
+INSERT INTO "versions" VALUES(2,'random',1,'b7ad62b08e8f8cca311afee3e0970e801a9a80b33aed446d9e8be033f13d5519',1,'2026-12-31T03:14:33Z',2,'',NULL,'',0,'','','');
 CREATE TABLE withdrawals (
     tournament INTEGER NOT NULL REFERENCES tournaments,
     version INTEGER NOT NULL REFERENCES versions,
@@ -267,4 +267,5 @@ CREATE INDEX uploads_pending ON uploads (receipt) WHERE status IN ('queued', 'bu
 CREATE INDEX audit_by_action ON audit (action);
 CREATE INDEX reviews_by_team ON reviews (team);
 CREATE INDEX reviews_waiting ON reviews (id) WHERE answer IS NULL AND problem IS NULL;
+CREATE INDEX tournaments_of_organiser ON tournaments (id) WHERE purpose IS NULL;
 COMMIT;

@@ -1,0 +1,58 @@
+"""What a ladder's pages say is true in each state of the season, and any advice is for their reader."""
+
+import pytest
+
+from arena.bots.building import toolchains
+from arena.ladder import challenges, contest, members, playing, season
+from arena.ladder.final import play_final, publish
+from arena.results import corrections
+from arena.runs.scheduling.pairings import head_to_head
+from arena.settings import Settings
+from arena.store import rounds, troubles, versions
+from arena.store import season as stored_season
+from arena.web.app import create_app
+from arena.web.visit import COOKIE
+from tests.ladder.simulated import Simulation
+from tests.web.contest import hold, words
+
+
+@pytest.fixture
+def ladder(tmp_path, monkeypatch):
+    """Teams 1 to 3 are a, b and c, with versions 1 to 3. The reader is a member of a."""
+    made = Simulation(tmp_path / "home", ladder_games=10)
+    monkeypatch.setattr(playing, "play", made.play)
+    for name, strength in {"a": -2, "b": 0, "c": 2}.items():
+        made.enter(name, strength)
+    made.rounds()
+    token = made.join("a")
+    made.ann = members.member_with(made.context, token)
+    made.client = create_app(made.context.home, ladder=made.ladder).test_client()
+    made.client.set_cookie(COOKIE, token)
+    made.says = lambda address: words(made.client.get(address).text)
+    return made
+
+
+def test_rounds_and_challenges_are_called_so(ladder):
+    challenge = challenges.challenge(ladder.context, ladder.ann, "b").id
+    assert "Round 1" in ladder.says("/tournaments/1")
+    listed = ladder.says("/tournaments")
+    assert f"Challenge {challenge}" in listed and "Gauntlet" not in listed and "Match" not in listed
+    corrections.void(ladder.context, 1, "a bad disk")
+    assert "Left out: round 1, which is void" in ladder.says("/")
+
+
+def test_the_organisers_runs_are_found_without_reading_the_ladders(ladder):
+    def steps(store):
+        counted = []
+        store._db.set_progress_handler(lambda: counted.append(1), 1)
+        assert rounds.organisers_own(store) == {own}
+        store._db.set_progress_handler(None, 1)
+        return len(counted)
+
+    with ladder.context.store() as store:
+        pairing = head_to_head(versions.get(store, 1), versions.get(store, 2))
+        own = hold(store, [pairing], kind="match").id
+        before = steps(store)
+        for _ in range(20):
+            playing.create(store, "round", 1, [pairing], 2, mirrored=False)
+        assert steps(store) <= before
