@@ -159,13 +159,14 @@ def tokens(context: Context, team: int | None = None) -> list[TokenRow]:
 
 
 def revoke_own(context: Context, member: Member, token_id: int) -> None:
-    """Any member may revoke any of the team's tokens."""
+    """Any member may revoke any of the team's tokens. To revoke one's own is to sign out, which cancels no upload."""
     with context.store() as store:
         if token_id not in (teammate.token_id for teammate in access.members(store, member.team)):
             raise NotFoundError(f"Your team has no token {token_id}.")
         with store.writing():
             access.revoke_token(store, token_id)
-            cancel_from(store, token_id)
+            if token_id != member.token_id:
+                cancel_from(store, [token_id])
 
 
 def revoke(
@@ -190,10 +191,12 @@ def revoke(
         if token is not None and not chosen:
             raise InputError(f"Team {team.name} has no token {token}. `arena members` lists the tokens.")
         count = access.revoke_codes(store, team.id, person.id if person else None) if codes or everything else 0
-        cancelled = 0
-        for member in chosen:
-            access.revoke_token(store, member.token_id)
-            cancelled += cancel_from(store, member.token_id)
+        senders = [member.token_id for member in chosen]
+        for token_id in senders:
+            access.revoke_token(store, token_id)
+        if everything:  # Also those who have signed out since they uploaded.
+            senders = access.every_token(store, team.id, person.id if person else None)
+        cancelled = cancel_from(store, senders)
         done = f"{plural(count, 'code')} and {plural(len(chosen), 'token')}"
         audit.add(store, AuditEntry(AuditAction.REVOKE, team.id, text=f"{done} of {whose}" if person else done))
     queue = f", and cancelled {plural(cancelled, 'queued upload')}" if cancelled else ""

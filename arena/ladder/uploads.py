@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -64,7 +64,8 @@ def receive(context: Context, member: Member, body: IO[bytes], filename: str = "
                 own = [queued for queued in uploads.pending(store) if queued.team == member.team]
                 waiting = [queued for queued in own if queued.status == UploadStatus.QUEUED]
                 _check_quotas(store, member.team, [queued for queued in own if queued not in waiting])
-                if latest and not waiting and (latest.digest, latest.filename) == (digest, _plain(filename)):
+                sent = digest, _plain(filename), member.token_id
+                if latest and not waiting and (latest.digest, latest.filename, latest.token) == sent:
                     number = uploads.enqueue_again(store, member, latest, time)
                 else:
                     number = _enqueue(store, member, digest, _plain(filename), time, waiting)
@@ -92,10 +93,10 @@ def _enqueue(
     return number
 
 
-def cancel_from(store: Store, token_id: int) -> int:
-    """Take what this token sent out of the queue, unless it is being built. Returns how many that was."""
+def cancel_from(store: Store, tokens: Collection[int]) -> int:
+    """Take what these tokens sent out of the queue, unless it is being built. Returns how many that was."""
     queue = uploads.pending(store)
-    waiting = [upload for upload in queue if upload.token == token_id and upload.status == UploadStatus.QUEUED]
+    waiting = [upload for upload in queue if upload.token in tokens and upload.status == UploadStatus.QUEUED]
     for upload in waiting:
         why = "It was cancelled, as its sender's token was revoked."
         uploads.mark(store, upload, UploadStatus.FAILED, summary=why, code=1)

@@ -84,3 +84,10 @@ def members(store: Store, team: int | None = None) -> list[Member]:
 def revoke_token(store: Store, token_id: int) -> None:
     with store.writing():
         store.execute("UPDATE tokens SET revoked = 1 WHERE id = ?", (token_id,))
+
+
+def every_token(store: Store, team: int, student: int | None = None) -> list[int]:
+    """The ids of the team's and its students' tokens, or of one student's, revoked or not."""
+    sql = """SELECT k.id FROM tokens k LEFT JOIN students s ON s.id = student
+             WHERE coalesce(s.team, k.team) = ?1 AND (?2 IS NULL OR student = ?2)"""
+    return [number for (number,) in store.rows(sql, (team, student))]

@@ -70,6 +70,25 @@ def test_revoking_a_student_cancels_only_their_uploads(ladder):
     assert [row.name for row in members.tokens(context)] == ["Ann Ash", "Cy Cole"]
 
 
+def test_signing_out_keeps_an_upload_which_the_organiser_can_still_cancel(ladder):
+    context = ladder.context
+    ann, bo, _ = (members.member_with(context, token) for token in everyone_joins(ladder).values())
+    sent = uploads.receive(context, bo, io.BytesIO(b"zip"))
+    members.revoke_own(context, bo, bo.token_id)
+    assert uploads.upload(context, ann, sent.id).status == "queued" and context.home.upload(sent.id).exists()
+    assert "cancelled 1 queued upload" in members.revoke(context, "Team Ann", student="Bo Birch")
+
+
+def test_a_cancelled_file_that_a_teammate_sends_again_is_the_teammates(ladder):
+    context = ladder.context
+    ann, bo, _ = (members.member_with(context, token) for token in everyone_joins(ladder).values())
+    first = uploads.receive(context, bo, io.BytesIO(b"zip"))
+    members.revoke_own(context, ann, bo.token_id)
+    again = uploads.receive(context, ann, io.BytesIO(b"zip"))
+    assert (again.sender, uploads.upload(context, ann, first.id).status) == ("Ann Ash", "failed")
+    assert "cancelled 1 queued upload" in members.revoke(context, "Team Ann", student="Ann Ash")
+
+
 def test_a_frozen_season_bends_for_an_extension_and_for_the_organiser(ladder):
     context = ladder.context
     ann, _, cy = (members.member_with(context, token) for token in everyone_joins(ladder).values())
