@@ -79,7 +79,7 @@ def teams_with_bots(context: Context) -> dict[str, Team]:
 def team_season(context: Context, number: int) -> TeamSeason:
     with context.store() as store, store.reading():
         team = next((team for team in teams.every(store) if team.id == number), None)
-        if team is None or not team.entry:
+        if team is None or not team.entry or team.id in rounds.organisers_teams(store):
             raise NotFoundError("There is no such team on the ladder.")
         own = [PublicVersion(v.id, v.number, v.created_at, not v.replaced) for v in versions.of_team(store, team.id)]
         standing, ranked = standing_of(store, team.id)

@@ -53,8 +53,12 @@ class Viewer:
     """By version id, a name to show in place of the bot's."""
     strangers: frozenset[int] = frozenset()
     """The ids of versions that are never its own, whatever `own` says."""
+    unseen_teams: frozenset[int] = frozenset()
+    """The ids of the teams whose bots it may not see."""
 
     def sees_bot(self, version: Version) -> bool:
+        if version.team in self.unseen_teams:
+            return False
         return not self.on_ladder or (version.team is not None and version.base is None)
 
     def sees_results(self, tournament: Tournament) -> bool:
@@ -105,4 +109,9 @@ ORGANISER = Viewer()
 def ladder_viewer(store: Store, team: int | None) -> Viewer:
     """A member of this team, or with None a visitor. A ladder shows its own play, and finals once published."""
     own = versions.ids_of_team(store, team) if team else []
-    return Viewer(own=frozenset(own), withheld=rounds.withheld(store) | rounds.organisers_own(store), on_ladder=True)
+    return Viewer(
+        own=frozenset(own),
+        withheld=rounds.withheld(store) | rounds.organisers_own(store),
+        on_ladder=True,
+        unseen_teams=rounds.organisers_teams(store) - {team or 0},
+    )

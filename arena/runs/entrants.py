@@ -23,7 +23,7 @@ from arena.errors import ArenaError, DamagedSourceError, InputError, StoppedErro
 from arena.referee.conditions import Conditions
 from arena.runs.machines import Machines, local_conditions
 from arena.settings import Settings
-from arena.store import audit, season, versions
+from arena.store import audit, participation, season, versions
 from arena.store.audit import AuditAction, AuditEntry
 from arena.store.database import Store
 from arena.store.versions import Version
@@ -131,12 +131,13 @@ def _admit(store: Store, bot: Entrant) -> Version:
     """Store an entrant as a version. One given by its path is submitted without the checks, and the audit says so."""
     with store.writing():
         before = versions.current(store, bot.name)
+        is_off_the_ladder = before is None or bot.name in participation.retired_names(store)
         version = registry.admit(store, replace(bot, values=""), as_entry=True)
         if isinstance(bot, Submission) and not bot.house and (before != version or before.replaced):
             said = "Entered in a tournament by its path, without the checks."
             audit.add(store, AuditEntry(AuditAction.ACCEPTED, version.team, version.name, version.id, text=said))
-            if before is None and season.rules(store):  # The organiser's own play puts no bot on a ladder.
-                versions.set_retired(store, version.name, True)
+        if is_off_the_ladder and not bot.house and season.rules(store):  # The organiser's play puts no bot on it.
+            versions.set_retired(store, version.name, True)
         return versions.with_values(store, version, bot.values)
 
 

@@ -84,6 +84,16 @@ def organisers_own(store: Store) -> frozenset[int]:
     return frozenset(number for (number,) in store.rows("SELECT id FROM tournaments WHERE purpose IS NULL"))
 
 
+def organisers_teams(store: Store) -> frozenset[int]:
+    """The ids of the retired teams that the ladder has never played, such as a model answer's."""
+    sql = """SELECT t.id FROM retired CROSS JOIN versions v ON v.name = retired.name
+             CROSS JOIN teams t ON t.id = v.team AND entry = v.id WHERE NOT EXISTS (
+                 SELECT 1 FROM versions own CROSS JOIN pairings p ON first = own.id OR second = own.id
+                 CROSS JOIN rounds r ON r.tournament = p.tournament WHERE own.team = t.id
+             )"""
+    return frozenset(team for (team,) in store.rows(sql))
+
+
 def unfinished(store: Store) -> list[Round]:
     """Rounds and challenges, oldest first."""
     sql = """SELECT id, r.purpose, team FROM tournaments CROSS JOIN rounds r ON tournament = id

@@ -1,15 +1,20 @@
 """Access follows the class list, and a ladder shows only what is its own."""
 
 import io
+from pathlib import Path
 
 import pytest
 
+from arena.bots import registry
+from arena.bots.resolve import resolve
+from arena.bots.runtime.temporary import temporary_folder
 from arena.course.roster import roster
 from arena.errors import InputError
 from arena.ladder import members, playing, season, team, uploads
 from arena.ladder.final import play_final
 from arena.ladder.refusals import ForbiddenError, NotMemberError
 from arena.results import corrections
+from arena.runs import entrants
 from arena.runs.scheduling.pairings import head_to_head
 from arena.settings import Settings
 from arena.store import versions
@@ -17,7 +22,7 @@ from arena.web.app import create_app
 from arena.web.export import export
 from arena.web.visit import COOKIE
 from tests.ladder.simulated import Simulation
-from tests.uploads import write
+from tests.uploads import BOT, SOURCE, write
 from tests.web.contest import hold
 
 CLASS = "Name,ID,Team\nAnn Ash,1001,Team Ann\nBo Birch,1002,Team Ann\nCy Cole,1003,Blue\n"
@@ -114,6 +119,30 @@ def test_the_organisers_own_play_is_not_on_the_ladder(ladder):
         assert create_app(ladder.context.home).test_client().get(address).status_code == 200
     for address in ("/", "/tournaments", f"/bots/{ann.id}"):
         assert "model-answer" not in ladder.client.get(address).text
+
+
+def test_a_bot_that_the_organiser_enters_by_its_path_stays_off_the_ladder_however_often(ladder, tmp_path):
+    ladder.enter("ann"), ladder.enter("bo")
+    for edit in ("", "", "# Better."):
+        folder = write(tmp_path / "model-answer", BOT | {"bot.py": SOURCE + edit})
+        with ladder.context.store() as store, temporary_folder() as workspace:
+            model = entrants._admit(store, resolve(store, str(folder)).entrant(Path(workspace)))
+        ladder.rounds()
+        assert set(ladder.table()) == {"ann", "bo"}
+    for address in (f"/bots/{model.id}", f"/teams/{model.team}"):
+        assert ladder.client.get(address).status_code == 404
+
+
+def test_a_match_with_master_does_not_put_it_on_the_table(ladder, tmp_path):
+    ladder.enter("ann"), ladder.enter("bo")
+    with ladder.context.store() as store:
+        found = [resolve(store, name).entrant(tmp_path) for name in ("master", "simple")]
+        master, simple = registry.snapshots(store, found)
+        hold(store, [head_to_head(master, simple)], kind="match")
+    ladder.strength[simple.id], ladder.think[simple.id] = 0, 0.001
+    ladder.rounds()
+    assert set(ladder.table()) == {"ann", "bo", "simple"}
+    assert ladder.client.get(f"/teams/{master.team}").status_code == 404
 
 
 def test_no_page_has_an_unpublished_final_or_another_teams_reason(ladder, tmp_path):
