@@ -56,3 +56,12 @@ def test_the_organisers_runs_are_found_without_reading_the_ladders(ladder):
         for _ in range(20):
             playing.create(store, "round", 1, [pairing], 2, mirrored=False)
         assert steps(store) <= before
+
+
+def test_runs_that_are_not_shown_take_no_room_in_the_list(ladder):
+    before = ladder.says("/tournaments")
+    with ladder.context.store() as store:
+        for _ in range(45):  # As the groups of a large final are.
+            pairing = head_to_head(versions.get(store, 1), versions.get(store, 2))
+            playing.create(store, "final", None, [pairing], 2, mirrored=True)
+    assert ladder.says("/tournaments") == before

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from arena.referee.conditions import format_size
@@ -86,12 +87,12 @@ class PairingPage:
 
 def index(site: Site, page: int = 1, only: Sequence[int] | None = None) -> TournamentsPage:
     """One page of the list of tournaments, newest first. With `only`, just those tournaments, all on one page."""
-    count = site.tournament_count
-    paging = Paging(page, count)
+    last, withheld = site.tournament_count, site.viewer.withheld
+    paging = Paging(page, last - sum(number <= last for number in withheld))
     if only is None:
-        shown = site.shown(browse.between(site.store, count - paging.stop + 1, count - paging.start))
-    else:
-        shown = [site.tournament(number) for number in sorted(only, reverse=True)]
+        newest_first = (number for number in range(last, 0, -1) if number not in withheld)
+        only = list(islice(newest_first, paging.start, paging.stop))
+    shown = [site.tournament(number) for number in sorted(only, reverse=True)]
     return TournamentsPage([(run, tournaments.status(site.store, run), site.entrants(run)) for run in shown], paging)
 
 
