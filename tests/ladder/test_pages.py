@@ -65,3 +65,12 @@ def test_runs_that_are_not_shown_take_no_room_in_the_list(ladder):
             pairing = head_to_head(versions.get(store, 1), versions.get(store, 2))
             playing.create(store, "final", None, [pairing], 2, mirrored=True)
     assert ladder.says("/tournaments") == before
+
+
+def test_the_final_is_no_part_of_a_teams_ranks_before_it(ladder):
+    ladder.strength[1] = 9
+    play_final(ladder.context, Settings())
+    publish(ladder.context)
+    assert "Place in the final1" in ladder.says("/teams/1")
+    with ladder.context.store() as store:
+        assert {point.rank for point in stored_season.ranks(store, 1)} == {3}

@@ -74,7 +74,8 @@ def keep_table(store: Store) -> None:
         if (season.published(store), season.last_decision(store)) == (publication, after):  # Or it is outdated already.
             season.keep_table(store, rows, publication.id if publication else None, after)
             season.keep_beside(store, beside)
-            season.note_ranks(store, places)
+            if not final:  # The history is of the ladder's own ranks.
+                season.note_ranks(store, places)
 
 
 def _live_table(store: Store, lineup: _Lineup) -> list[SeasonRow]:
