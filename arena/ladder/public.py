@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from arena.context import Context
 from arena.ladder.refusals import NotFoundError
-from arena.ladder.table import standing_of
+from arena.ladder.table import is_retired, standing_of
 from arena.ladder.uploads import in_turn
 from arena.results.ratings.leaderboard import Rating
 from arena.store import rounds, season, teams, tournaments, versions
@@ -56,6 +56,7 @@ class TeamSeason:
     versions: list[PublicVersion]
     house: bool
     disqualified: bool
+    retired: bool
 
 
 def queue(context: Context) -> LadderQueue:
@@ -83,6 +84,5 @@ def team_season(context: Context, number: int) -> TeamSeason:
             raise NotFoundError("There is no such team on the ladder.")
         own = [PublicVersion(v.id, v.number, v.created_at, not v.replaced) for v in versions.of_team(store, team.id)]
         standing, ranked = standing_of(store, team.id)
-        return TeamSeason(
-            team.name, standing, ranked, season.ranks(store, team.id), own[::-1], team.house, bool(team.disqualified)
-        )
+        ranks, retired = season.ranks(store, team.id), is_retired(store, team)
+        return TeamSeason(team.name, standing, ranked, ranks, own[::-1], team.house, bool(team.disqualified), retired)

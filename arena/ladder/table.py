@@ -8,9 +8,10 @@ from arena.results import corrections
 from arena.results.official import Final
 from arena.results.ratings import season as season_ratings
 from arena.results.ratings.leaderboard import Rating, rated_in_season
-from arena.store import season, troubles, versions
+from arena.store import participation, season, troubles, versions
 from arena.store.database import Store
 from arena.store.season import SeasonRow
+from arena.store.teams import Team
 
 _LOOK_SECONDS = 0.25
 _LEAST_REST = 1.0
@@ -64,6 +65,10 @@ def standing_of(store: Store, team: int) -> tuple[Rating | None, int]:
     """The team's row, if it has one, and how many rows there are."""
     rows, own = season.last_table(store), set(versions.ids_of_team(store, team))
     return next(iter(by_team(store, [row for row in rows if row.version in own])), None), len(rows)
+
+
+def is_retired(store: Store, team: Team) -> bool:
+    return team.entry is not None and versions.get(store, team.entry).name in participation.retired_names(store)
 
 
 def teams_in_order(context: Context) -> list[str]:

@@ -9,7 +9,7 @@ from arena.errors import InputError
 from arena.ladder.games import TeamGame, games_in
 from arena.ladder.refusals import ConflictError, NotFoundError
 from arena.ladder.season import check_may_change
-from arena.ladder.table import standing_of
+from arena.ladder.table import is_retired, standing_of
 from arena.ladder.uploads import Upload, in_turn, shown
 from arena.results.official import awaiting_publication
 from arena.results.ratings.leaderboard import Rating, leaderboard
@@ -56,6 +56,8 @@ class TeamStatus:
     extension: str | None = None
     """The team's own deadline, until that passes."""
     notice: str | None = None
+    retired: bool = False
+    """Whether the organiser has taken its bot off the ladder."""
 
 
 def _versions_of(store: Store, team: int) -> list[TeamVersion]:
@@ -97,6 +99,7 @@ def status(context: Context, member: Member) -> TeamStatus:
             set_aside=troubles.reasons(store).get(team.entry or 0),
             extension=running_extensions(store).get(team.id),
             notice=season.get(store).notice,
+            retired=is_retired(store, team),
         )
 
 

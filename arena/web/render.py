@@ -138,6 +138,7 @@ def render(
         "page": page,
         "link": link,
         "anonymous": bool(site and site.anonymize),
+        "published": bool(site and site.has_published_final),
         "rules_name": site and site.rules_name,
         "edition": edition,
         "member": member,

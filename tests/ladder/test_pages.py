@@ -74,3 +74,43 @@ def test_the_final_is_no_part_of_a_teams_ranks_before_it(ladder):
     assert "Place in the final1" in ladder.says("/teams/1")
     with ladder.context.store() as store:
         assert {point.rank for point in stored_season.ranks(store, 1)} == {3}
+
+
+def test_after_publishing_my_team_says_which_games_each_figure_is_from(ladder):
+    ladder.enter("a", 1)
+    ladder.rounds()
+    play_final(ladder.context, Settings())
+    publish(ladder.context)
+    appeal = ladder.enter("a")
+    with ladder.context.store() as store:
+        troubles.set_aside(store, appeal.id, "It could not start.")
+    page = ladder.says("/team")
+    assert "of 20 in the final" in page and "of 20 in rounds against the finalists" in page
+    assert "only when the organiser publishes" in page and "No rating" in page
+    assert "No rating yet" not in page and "tried again" not in page
+
+
+def test_a_team_that_is_disqualified_after_publishing_is_said_to_keep_its_place_for_now(ladder):
+    play_final(ladder.context, Settings())
+    publish(ladder.context)
+    corrections.disqualify(ladder.context, "c", "copied")
+    assert "Its place stands until" in ladder.says("/teams/3")
+    assert "except in a result that was published before" in ladder.says("/bots/3")
+    publish(ladder.context)
+    assert "its games count for no one" in ladder.says("/teams/3")
+
+
+def test_a_retired_team_is_not_said_to_have_no_games(ladder):
+    with ladder.context.store() as store:
+        versions.set_retired(store, "a", True)
+    ladder.rounds()
+    for address in ("/team", "/teams/1"):
+        assert "retired" in ladder.says(address) and "no games yet" not in ladder.says(address)
+
+
+def test_a_visitor_is_given_none_of_the_organisers_commands(ladder):
+    challenge, newcomer = challenges.challenge(ladder.context, ladder.ann, "b"), ladder.enter("d")
+    for address in (f"/tournaments/{challenge.id}", "/tournaments"):
+        assert "queued" in ladder.says(address) and "interrupted" not in ladder.says(address)
+    for address in (f"/tournaments/{challenge.id}", f"/bots/{newcomer.id}"):
+        assert "<code>arena " not in ladder.client.get(address).text

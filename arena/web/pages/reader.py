@@ -9,7 +9,7 @@ from functools import cache, cached_property, partial
 from typing import TypeVar
 
 from arena.context import Context
-from arena.results.official import final_board, final_with
+from arena.results.official import final_board, final_with, published_final
 from arena.results.ratings.season import catch_up, season_rule_set
 from arena.results.scoreboard import Scoreboard, counted_together, scoreboard
 from arena.results.visibility import Viewer
@@ -192,6 +192,10 @@ class Site:
     @cached_property
     def season_rule_set(self) -> int | None:
         return season_rule_set(self.store)
+
+    @cached_property
+    def has_published_final(self) -> bool:
+        return published_final(self.store) is not None
 
     def rated_rule_sets(self) -> dict[int, str]:
         """The rule sets that have ratings, with their names."""
