@@ -78,7 +78,7 @@ def reminders(context: Context) -> list[str]:
 def check_may_change(store: Store, team: int, time: str | None = None) -> None:
     """Refuse a new entry from a team that is disqualified, or to which the season is closed."""
     if is_closed_to(store, team, time):
-        deadline = season.extensions(store).get(team) or season.get(store).deadline
+        deadline = max(season.extensions(store).get(team, ""), season.get(store).deadline or "")
         why = "The organiser has closed it"
         if deadline and (time or now()) > deadline:
             why = f"Its deadline was {show_time(deadline)}"
@@ -161,5 +161,5 @@ def reopen(context: Context, new_deadline: str | None = None) -> None:
         if new_deadline is not None:
             _keep_deadline(store, chosen)
         elif deadline and deadline < now():
-            season.change(store, deadline=None)
+            _keep_deadline(store, None)
             context.note(f"The deadline, {show_time(deadline)}, had passed and is dropped. --deadline sets another.")

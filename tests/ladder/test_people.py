@@ -109,6 +109,21 @@ def test_a_frozen_season_bends_for_an_extension_and_for_the_organiser(ladder):
     assert team.status(context, cy).notice and "Final on &lt;b&gt;Friday" in ladder.client.get("/").text
 
 
+def test_a_refusal_names_the_later_of_an_extension_and_the_deadline(ladder):
+    ann = members.member_with(ladder.context, everyone_joins(ladder)["Ann Ash"])
+    season.extend(ladder.context, "Team Ann", "2098-01-01 12:00Z")
+    season.set_deadline(ladder.context, "2099-01-01 12:00Z")
+    with ladder.context.store() as store, pytest.raises(ForbiddenError, match="deadline was 2099-01-01"):
+        season.check_may_change(store, ann.team, "2099-06-01T00:00:00Z")
+
+
+def test_the_audit_has_a_deadline_that_opening_drops(ladder):
+    season.set_deadline(ladder.context, "2020-01-01 12:00Z")
+    season.reopen(ladder.context)
+    last = corrections.audit_rows(ladder.context)[-1]
+    assert (last.action, last.reason) == ("deadline", "none")
+
+
 def test_the_organisers_own_play_is_not_on_the_ladder(ladder):
     ann = ladder.enter("ann")
     with ladder.context.store() as store:
