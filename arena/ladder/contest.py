@@ -31,6 +31,13 @@ class Server:
 _examine = cache(toolchains.examine)  # Each starts a program, and some take a second.
 
 
+def examine_toolchains(context: Context) -> None:
+    """For a server that is starting, so that no visitor has to wait for that."""
+    for name in toolchains.TOOLS:
+        if not context.stop.is_set():
+            _examine(name)
+
+
 def this_server() -> Server:
     with ThreadPoolExecutor(len(toolchains.TOOLS)) as side_by_side:
         found = list(side_by_side.map(_examine, toolchains.TOOLS))

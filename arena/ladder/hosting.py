@@ -15,7 +15,7 @@ from arena.bots.runtime import sandbox
 from arena.bots.runtime.temporary import temporary_folder
 from arena.context import Context
 from arena.errors import ArenaError, InputError
-from arena.ladder import disk, playing, reviews, table
+from arena.ladder import contest, disk, playing, reviews, table
 from arena.ladder.builder import Builder
 from arena.ladder.scheduler import Scheduler
 from arena.ladder.terms import BUILD_SECONDS, LadderTerms, keep_terms
@@ -106,6 +106,7 @@ def hosting(context: Context, settings: Settings) -> Iterator[Ladder]:
             Thread(target=_persist, args=(working, ladder, name, job), name=name, daemon=True)
             for name, job in jobs.items()
         ]
+        threads.append(Thread(target=contest.examine_toolchains, args=(working,), name="toolchains", daemon=True))
         for thread in threads:
             thread.start()
         try:

@@ -1,9 +1,11 @@
 """What a ladder's pages say is true in each state of the season, and any advice is for their reader."""
 
+from functools import cache
+
 import pytest
 
 from arena.bots.building import toolchains
-from arena.ladder import challenges, contest, members, playing, season
+from arena.ladder import challenges, contest, members, playing
 from arena.ladder.final import play_final, publish
 from arena.results import corrections
 from arena.runs.scheduling.pairings import head_to_head
@@ -114,3 +116,17 @@ def test_a_visitor_is_given_none_of_the_organisers_commands(ladder):
         assert "queued" in ladder.says(address) and "interrupted" not in ladder.says(address)
     for address in (f"/tournaments/{challenge.id}", f"/bots/{newcomer.id}"):
         assert "<code>arena " not in ladder.client.get(address).text
+
+
+def test_the_contest_page_starts_no_program_once_the_toolchains_are_examined(ladder, monkeypatch):
+    asked = []
+
+    def examine(name):
+        asked.append(name)
+        return toolchains.Finding(toolchains.Tool(name, ""), "1.2", None)
+
+    monkeypatch.setattr(contest, "_examine", cache(examine))
+    contest.examine_toolchains(ladder.context)
+    assert asked == list(toolchains.TOOLS)
+    asked.clear()
+    assert "1.2" in ladder.says("/contest") and toolchains.TOOLS.keys().isdisjoint(asked)
