@@ -132,3 +132,19 @@ def test_two_bots_with_no_other_name_are_both_refused(opened):
 def test_what_is_not_a_class_is_refused_whole(opened, content, cause):
     with pytest.raises(InputError, match=cause):
         opened({"class": content})
+
+
+@pytest.mark.parametrize("path", ["bo/gin.ipynb", "birchbo_1002_5002_gin.ipynb"])
+def test_a_student_who_sends_a_notebook_is_told_to_export_it(opened, path):
+    other = "ashann_1001_5001_bot.py" if "_" in path else "ann.py"
+    notes = []
+    found = opened({"class.zip": zipped({other: f"{SOURCE}# a", path: "{}"})}, notes=notes)
+    assert found[0][1] == "a"
+    assert len(found) == 2, notes
+    assert "is a notebook" in found[1][1] and "send that file" in found[1][1]
+
+
+def test_a_notebook_that_is_in_no_students_folder_is_named_and_passed_over(opened):
+    notes = []
+    assert opened({"class": {"ann.py": f"{SOURCE}# a", "handout.ipynb": "{}"}}, notes=notes) == [("ann", "a")]
+    assert "handout.ipynb" in notes[0]
