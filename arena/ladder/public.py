@@ -9,7 +9,6 @@ from arena.ladder.uploads import in_turn
 from arena.results.ratings.leaderboard import Rating
 from arena.store import rounds, season, teams, tournaments, versions
 from arena.store.season import RankPoint as RankPoint
-from arena.store.teams import Team
 from arena.store.tournaments import RunState
 
 
@@ -69,12 +68,6 @@ def queue(context: Context) -> LadderQueue:
             running = tournaments.status(store, stored) == RunState.RUNNING
             play.append(QueuedPlay(stored.id, work.purpose, names[work.team], running, stored.stored, stored.games))
         return LadderQueue(builds, play)
-
-
-def teams_with_bots(context: Context) -> dict[str, Team]:
-    """By name."""
-    with context.store() as store:
-        return {team.name: team for team in teams.every(store) if team.entry}
 
 
 def team_season(context: Context, number: int) -> TeamSeason:

@@ -8,7 +8,7 @@ from arena.results import corrections
 from arena.results.official import Final
 from arena.results.ratings import season as season_ratings
 from arena.results.ratings.leaderboard import Rating, rated_in_season
-from arena.store import participation, season, troubles, versions
+from arena.store import participation, season, teams, troubles, versions
 from arena.store.database import Store
 from arena.store.season import SeasonRow
 from arena.store.teams import Team
@@ -49,6 +49,11 @@ def catch_up(context: Context) -> None:
 def by_team(store: Store, rows: Sequence[SeasonRow]) -> list[Rating]:
     """On a ladder, a row's `bot` is its team's name."""
     return [Rating.of(rated, rated.version.team_name) for rated in rated_in_season(store, rows)]
+
+
+def teams_of(store: Store, rows: Sequence[SeasonRow]) -> list[Team]:
+    known = versions.by_id(store, [row.version for row in rows])
+    return [teams.get(store, known[row.version].team or 0) for row in rows]
 
 
 def final_table(store: Store, final: Final) -> list[Rating]:

@@ -10,7 +10,7 @@ from arena.ladder.final import play_final, publish
 from arena.results import corrections
 from arena.runs.scheduling.pairings import head_to_head
 from arena.settings import Settings
-from arena.store import rounds, troubles, versions
+from arena.store import rounds, teams, troubles, versions
 from arena.store import season as stored_season
 from arena.web.app import create_app
 from arena.web.visit import COOKIE
@@ -130,3 +130,14 @@ def test_the_contest_page_starts_no_program_once_the_toolchains_are_examined(lad
     assert asked == list(toolchains.TOOLS)
     asked.clear()
     assert "1.2" in ladder.says("/contest") and toolchains.TOOLS.keys().isdisjoint(asked)
+
+
+def test_a_team_that_is_called_as_a_house_bot_has_its_own_row(ladder):
+    with ladder.context.store() as store:
+        house = versions.submit(store, "random", ladder.new_content(), house=True)
+        own = versions.submit(store, "random 2", ladder.new_content(), team=teams.add(store, "random").id)
+    for bot in (house, own):
+        ladder.strength[bot.id], ladder.think[bot.id] = 0, 0.001
+    ladder.rounds()
+    page = ladder.client.get("/").text
+    assert [page.count(text) for text in (f'teams/{house.team}"', f'teams/{own.team}"', "flag house")] == [1, 1, 1]

@@ -11,7 +11,7 @@ from arena.ladder.season import Season, current_season, season_in
 from arena.ladder.terms import format_size
 from arena.results.ratings.leaderboard import Rating
 from arena.results.staged_final import is_staged
-from arena.store import tournaments, versions
+from arena.store import tournaments, troubles, versions
 from arena.store.season import last_table, team_names
 from arena.store.teams import Team, name_key
 from arena.web.charts import RankChart, Scale, rank_chart
@@ -26,7 +26,8 @@ class TablePage:
 
     rows: list[Rating]
     """Those of this page."""
-    teams: dict[str, Team]
+    teams: list[Team]
+    """Each row's. Names would not do, since a class list may call a team as a house bot is called."""
     scale: Scale
     season: Season
     left_out: list[str]
@@ -35,7 +36,8 @@ class TablePage:
     ranked: int
     own_page: int | None
     """The page of the whole table that has the visitor's team."""
-    set_aside: Collection[str]
+    set_aside: Collection[int]
+    """The ids of the entries that are."""
     staged: bool
     """Whether it shows a final that was played in stages."""
 
@@ -50,13 +52,14 @@ def table_page(context: Context, member: Member | None = None, search: str = "",
             names = team_names(store, ranked)
             found = [row for row in ranked if wanted in name_key(names[row.version])]
         paging = Paging(page, len(found), _ROWS)
-        rows = table.by_team(store, found[(page - 1) * _ROWS : page * _ROWS])
-        set_aside = table.set_aside(store).keys()
+        shown = found[paging.start : paging.stop]
+        rows, teams = table.by_team(store, shown), table.teams_of(store, shown)
+        set_aside = troubles.reasons(store).keys()
         staged = now.final is not None and is_staged(tournaments.get(store, now.final))
     bar_ends = [row.mu + sigmas * row.sigma for row in rows for sigmas in (-3, 3)]
     return TablePage(
         rows=rows,
-        teams=public.teams_with_bots(context),
+        teams=teams,
         scale=Scale.covering(bar_ends or [0, 50]),
         season=now,
         left_out=table.left_out(context, public=True),
