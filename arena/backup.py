@@ -31,9 +31,12 @@ def back_up(context: Context, folder: Path) -> Path:
         while not _copy_store(context, copy):
             context.raise_if_stopped()
         with Store(copy) as store:
-            digests = {version.digest for version in versions.by_id(store).values() if version.digest}
-        for digest in digests:
-            shutil.copytree(home.root / "bots" / digest, copy.root / "bots" / digest, symlinks=True)
+            titles = {version.digest: version.title for version in versions.by_id(store).values() if version.digest}
+        for digest, title in titles.items():
+            if (source := home.root / "bots" / digest).exists():
+                shutil.copytree(source, copy.root / "bots" / digest, symlinks=True)
+            else:
+                context.warn(f"The files of {title} are missing from the home. Submitting them again repairs it.")
             _copy_builds(digest, home, copy)
         for path in (home.contest, *home.root.glob("logs/*/*.log"), *home.root.glob("uploads/*.log")):
             _copy_if_there(path, home, copy)

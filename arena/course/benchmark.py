@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from arena.bots.resolve import resolve
 from arena.results.scoreboard import Record, record_of, side_of
 from arena.rules.presets import PRESETS, Rules
+from arena.settings import settings_for
 from arena.store import rounds, tallies, tournaments
 from arena.store.database import Store
 from arena.store.tournaments import RATED_KINDS, Kind
@@ -44,7 +45,7 @@ def benchmark(store: Store, text: str, graded: Mapping[int, Version], rules: Rul
     bot = max(stored, key=lambda version: (not version.replaced, version.id), default=None)
     records = _records(store, bot, {version.id for version in graded.values()}, rules) if bot else {}
     unmet = [version for version in graded.values() if version.id not in records and version != bot]
-    flags = f" --rules {rules.name}" if rules and rules.name in PRESETS and rules != PRESETS["standard"] else ""
+    flags = _rules_flag(store, rules)
     is_house = bot.house if bot else not resolve(store, text).is_path
     if len(unmet) > 1 and is_house and not any(version.replaced for version in unmet):
         commands = [f"arena tournament --gauntlet {shlex.quote(text)}{flags}"]
@@ -52,6 +53,14 @@ def benchmark(store: Store, text: str, graded: Mapping[int, Version], rules: Rul
         commands = [f"arena match {shlex.quote(version.label)} {shlex.quote(text)}{flags}" for version in unmet]
     by_team = {team: records[version.id] for team, version in graded.items() if version.id in records}
     return Benchmark(bot.name if bot else text, by_team, commands)
+
+
+def _rules_flag(store: Store, rules: Rules | None) -> str:
+    """What a command needs, so that its games are under these rules."""
+    if rules in (None, settings_for(store.home, None, {}).rules or PRESETS["standard"]):
+        return ""
+    preset = next((name for name, preset in PRESETS.items() if preset == rules), None)
+    return f" --rules {preset or 'THE_RULES_FILE'}"
 
 
 def _records(store: Store, bot: Version, graded: Collection[int], rules: Rules | None) -> dict[int, Record]:

@@ -10,7 +10,7 @@ from arena.store.database import Store
 # For each table that a list may change: what tells its rows apart, and the columns. Entries come after their versions.
 _TRACKED = {
     "versions": ("id", ("team",)),
-    "teams": ("id", ("name", "entry", "listed", "disqualified")),
+    "teams": ("id", ("name", "entry", "listed", "disqualified", "extension")),
     "students": ("id", ("name", "ids", "team", "position")),
     "senders": ("json_array(name, platform_id)", ("team",)),
     "codes": ("hex(hash)", ("team",)),

@@ -92,10 +92,13 @@ def rename(store: Store, team: int, name: str) -> None:
 
 
 def merge(store: Store, old: Team, into: int) -> None:
-    """Hand one team's bots, senders and members to another, whose entry is then the newer of the two."""
+    """Hand one team's bots, senders and members to another, which keeps the newer entry and the later extension."""
     with store.writing():
         for table in ("versions", "senders", "codes", "tokens", "uploads"):
             store.execute(f"UPDATE {table} SET team = ? WHERE team = ?", (into, old.id))
-        store.execute("UPDATE teams SET entry = NULL, listed = NULL, disqualified = NULL WHERE id = ?", (old.id,))
+        later = "SELECT max(extension) FROM teams WHERE id IN (?1, ?2)"
+        store.execute(f"UPDATE teams SET extension = ({later}) WHERE id = ?2", (old.id, into))
+        emptied = "entry = NULL, listed = NULL, disqualified = NULL, extension = NULL"
+        store.execute(f"UPDATE teams SET {emptied} WHERE id = ?", (old.id,))
         if old.entry:
             store.execute("UPDATE teams SET entry = max(coalesce(entry, 0), ?) WHERE id = ?", (old.entry, into))

@@ -114,6 +114,8 @@ def test_an_interrupted_match_is_closed_with_every_game_that_it_has(arena):
     arena("verify", "-", "--partial", input=arena("export").stdout)
     arena("replay", after[-1]["id"])
     arena("standings", "--tournament", 1, "--luck")
+    arena("web", "--export", "site")
+    assert {int(page.stem) for page in arena.folder.glob("site/games/*.html")} <= {game["id"] for game in after}
     assert "Nothing to resume" in arena("resume").stderr
     assert "nothing to close" in arena.refuses("close", 1)
 

@@ -83,3 +83,9 @@ def test_the_gradebook_says_who_beat_a_bot_or_names_the_command(course, tmp_path
     assert "Your bot beat simple" in (tmp_path / "met" / "a" / "report.txt").read_text()
     course.report(tmp_path / "unmet", pass_bot="expert")
     assert "arena tournament --gauntlet expert" in caplog.text
+
+
+def test_the_command_for_the_bot_to_beat_plays_under_the_graded_rules(course, tmp_path, caplog):
+    write(tmp_path / "home/contest.toml", 'rules = "oklahoma"')
+    course.report(tmp_path / "unmet", pass_bot="expert")
+    assert "arena tournament --gauntlet expert --rules standard" in caplog.text

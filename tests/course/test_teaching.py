@@ -27,7 +27,9 @@ def download(bots, member):
 
 @pytest.mark.parametrize("size", [pytest.param(9, marks=pytest.mark.slow), pytest.param(30, marks=pytest.mark.soak)])
 def test_from_a_class_list_to_grades(arena, size):
-    teams = sorted([12, 30, *[team for team in range(1, 30) if team != 12][: size - 2]])  # The guide names teams 7, 12 and 30.
+    teams = sorted(
+        [12, 30, *[team for team in range(1, 30) if team != 12][: size - 2]]
+    )  # The guide names teams 7, 12 and 30.
     rows = [f'"Pupil, {team}{"AB"[member]}",{team}0{member},Team {team:02}' for team in teams for member in (0, 1)]
     first = {team: bot(team, "Ace" if team == 3 else None) for team in teams if team != 30}
     second = first | {5: bot(5, "Renamed"), 6: bot(6, "ace"), 7: bot(12, mark="a copy")}
@@ -69,7 +71,10 @@ def test_from_a_class_list_to_grades(arena, size):
     for row in (row for row in grades if row["team"] != "Team 07"):
         assert (int(row["games"]), int(row["wins"])) == (3 * (size - 2) * 2, wins[row["team"]])
         assert all(row[f"win_rate {week}"] for week in WEEKS)
-        assert f"Place {row['rank']} of {size - 1}." in (arena.folder / "feedback" / row["folder"] / "report.txt").read_text()
+        assert (
+            f"Place {row['rank']} of {size - 1}."
+            in (arena.folder / "feedback" / row["folder"] / "report.txt").read_text()
+        )
     appeal = done['arena export --bot "Team 12" --tournament "week 3"'].stdout
     assert ["Team 12" in json.loads(line)["teams"] for line in appeal.splitlines()] == [True] * 2 * (size - 2)
     arena("verify", "-", "--partial", input=appeal)

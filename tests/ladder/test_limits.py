@@ -1,6 +1,7 @@
 """Codes, quotas, the season's steps, the queue's order and the disk, through the API, with no builder."""
 
 import os
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -209,6 +210,15 @@ def test_the_oldest_replays_are_pruned_first_and_no_result_ever(ladder):
     assert ladder.rounds() == [] and ladder.table() == before
     assert [game.hands for game in history.games(ladder.context)] == [[]] * 600
     assert fits_in(size)[0] and ladder.send(b"1").status_code == 202
+
+
+def test_one_teams_lost_files_do_not_stop_a_backup(tmp_path):
+    simulated, notes = Simulation(tmp_path / "home"), []
+    lost, kept = simulated.enter("Lost"), simulated.enter("Kept")
+    shutil.rmtree(simulated.context.home.root / "bots" / lost.digest)
+    copy = backup.back_up(replace(simulated.context, report=notes.append), tmp_path / "copy")
+    assert [folder.name for folder in (copy / "bots").iterdir()] == [kept.digest]
+    assert "The files of Lost@1 are missing" in notes[0].text
 
 
 def test_a_backup_never_writes_over_anything(ladder, tmp_path):

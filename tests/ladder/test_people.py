@@ -17,7 +17,8 @@ from arena.results import corrections
 from arena.runs import entrants
 from arena.runs.scheduling.pairings import head_to_head
 from arena.settings import Settings
-from arena.store import versions
+from arena.store import teams, versions
+from arena.store.season import extensions
 from arena.web.app import create_app
 from arena.web.export import export
 from arena.web.visit import COOKIE
@@ -107,6 +108,20 @@ def test_a_frozen_season_bends_for_an_extension_and_for_the_organiser(ladder):
     assert team.activate_for(context, "Blue", 1).version == 1
     assert [version.active for version in team.status(context, cy).versions] == [False, True]
     assert team.status(context, cy).notice and "Final on &lt;b&gt;Friday" in ladder.client.get("/").text
+
+
+def test_an_extension_survives_a_merge_and_its_undoing(ladder):
+    def extended():
+        with ladder.context.store() as store:
+            return [team.name for team in teams.every(store) if team.id in extensions(store)]
+
+    everyone_joins(ladder)
+    ladder.enter("Blue")
+    season.extend(ladder.context, "Blue", "2099-01-01")
+    ladder.read(CLASS.replace("Blue", "Team Ann"))
+    assert extended() == ["Team Ann"]
+    ladder.read(CLASS)
+    assert extended() == ["Blue"]
 
 
 def test_a_refusal_names_the_later_of_an_extension_and_the_deadline(ladder):

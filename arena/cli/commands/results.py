@@ -74,7 +74,7 @@ def standings(
     """Show who won a tournament, how sure that is, and who beat whom. Default: the official result.
 
     That is the published final, or with no season the newest round robin.
-    Several `--tournament` flags combine those rounds, with one row for each team.
+    Several `--tournament` flags combine those tournaments, with one row for each team.
     """
     from arena.results.standings import standings as standings_table
 

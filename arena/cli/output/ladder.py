@@ -58,13 +58,16 @@ def print_games(games: Sequence["TeamGame"], form: Format, title: str, empty: st
 
 def print_status(status: "TeamStatus", season: "Season", form: Format) -> None:
     """Print a team's place, versions, last upload and faults. CSV gets only the versions."""
+    has_rounds = season.state in (SeasonState.OPEN, SeasonState.FROZEN) and not (status.disqualified or status.retired)
     if row := status.standing:
         place = f"is {row.rank} of {status.ranked}: version {row.version} has a rating of {row.rating:.2f}"
         place += f" from {plural(row.games, 'game')}"
-        if row.replaced:
+        if row.replaced and has_rounds:
             place += ", and stays listed until the active one has played enough"
     elif status.disqualified:
         place = f"is disqualified ({status.disqualified})"
+    elif status.retired:
+        place = "is retired, and plays no more games"
     else:
         place = "has no games yet" if status.versions else "has no bot yet. Send one with `arena push PATH`"
     extension = f" It has an extension until {show_time(status.extension)}." if status.extension else ""
@@ -81,7 +84,8 @@ def print_status(status: "TeamStatus", season: "Season", form: Format) -> None:
     if not status.versions:
         print_sentence(heading, form)
     if status.set_aside:
-        print_sentence(f"Your active version is set aside, and is tried again now and then. {status.set_aside}", form)
+        what_next = ", and is tried again now and then." if has_rounds else ". Speak to the organiser."
+        print_sentence(f"Your active version is set aside{what_next} {status.set_aside}", form)
     if status.submissions and (last := status.submissions[0]).status != UploadStatus.ACCEPTED:
         waiting = f", behind {plural(last.ahead, 'build')}" if last.ahead else ""
         outcome = f"failed. {last.summary}" if last.status == UploadStatus.FAILED else f"is {last.status}{waiting}."

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from time import monotonic
 
-from arena.bots.building.accepted import build_on_a_worker
 from arena.bots.building.cache import BuildCache
 from arena.bots.runtime.attach import AttachedBot
 from arena.bots.runtime.game_log import TablesToGames
@@ -107,6 +106,8 @@ class UnitPlay:
         cache = BuildCache(unit.home)
         program = cache.finished(bot, unit.conditions, bot.values)
         if program is None and unit.build_with is not None:
+            from arena.bots.building.accepted import build_on_a_worker  # Slow to import, and only a cluster needs it.
+
             program = build_on_a_worker(cache, bot, unit.conditions, unit.build_with)
         if program is None:
             raise ArenaError(f"The build of {bot.title} was changed or lost during the run.")

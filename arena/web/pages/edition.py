@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from arena.store import tournaments
+from arena.store import browse, tournaments
 from arena.store.database import now
 from arena.store.tournaments import RATED_KINDS, Tournament
 from arena.web.pages import leaderboard, selection
@@ -97,10 +97,20 @@ def _spread(site: Site, run: Tournament) -> list[_ShownPairing]:
 def _games(site: Site, pairings: list[_ShownPairing]) -> Iterator[tuple[_ShownPairing, int]]:
     """The games that may be shown, with their shown ids: every pairing's first pair, then every second, and so on."""
     pairings = [pairing for pairing in pairings if site.viewer.sees_cards(pairing.tournament)]
+    pairings = [pairing for pairing in pairings if not pairing.tournament.pruned]
     for pair in count():
-        pairings = [pairing for pairing in pairings if pair < pairing.tournament.pairs]
+        pairings = [pairing for pairing in pairings if _was_played(site, pairing, pair)]
         if not pairings:
             return
         for pairing in pairings:
             for leg in (0, 1):
                 yield pairing, pairing.tournament.game_id(pairing.shown, pair, leg)
+
+
+def _was_played(site: Site, pairing: _ShownPairing, pair: int) -> bool:
+    """A match that was closed early lacks some of its pairs."""
+    run = pairing.tournament
+    if run.stored == run.games or pair >= run.pairs:
+        return pair < run.pairs
+    legs = [site.numbering(run).stored_game(run.game_id(pairing.shown, pair, leg)) for leg in (0, 1)]
+    return all(browse.game(site.store, number, hands=False) for number in legs)
