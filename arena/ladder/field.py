@@ -9,6 +9,8 @@ from arena.results.ratings.season import season_rule_set
 from arena.store import rounds, season, troubles
 from arena.store.database import Store
 
+_FEW = 100  # With more versions than this waiting to be listed, only those that have just played are looked at.
+
 
 class Field:
     def __init__(self, store: Store) -> None:
@@ -33,7 +35,10 @@ class Field:
             if changes.table != before.table:
                 self.planner.set_skills({row.version: row.mu for row in season.last_table(store)})
             self._read_troubles()
-        ready = [bot for bot in self._unlisted.values() if self.planner.may_be_listed(bot)]
+        waiting = self._unlisted.keys() if len(self._unlisted) <= _FEW else self.planner.changed
+        unlisted = [self._unlisted[version] for version in waiting if version in self._unlisted]
+        ready = [bot for bot in unlisted if self.planner.may_be_listed(bot)]
+        self.planner.changed.clear()
         if ready:
             with store.writing():
                 for bot in ready:
@@ -44,6 +49,9 @@ class Field:
     def read_round(self, tournament: int) -> None:
         """Call it when a round has been made, or has got further."""
         self._read_games(rounds.in_every_pairing(self._store, tournament))
+
+    def has_slow_bots(self) -> bool:
+        return bool(self.stalling or self.planner.slow_thinkers)
 
     def is_slow(self, version: int) -> bool:
         bot = self.planner.contenders.get(version)

@@ -7,9 +7,9 @@ A slow bot is never the opponent in a quicker bot's round, so its time is its ow
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from arena.results.ratings.budget import budget_of
@@ -28,6 +28,9 @@ _MOST_OPPONENTS = 10
 _OPPONENTS_IN_A_BUDGET = 20
 _NEAR = 0.25  # The share of the table that is near a bot.
 _RECENT_GAMES = 50
+# These two keep the cost of planning a round from growing with the field.
+_MOST_CANDIDATES = 300  # A round's opponents are chosen from a sample of so many.
+_SORTED_A_ROUND = 128  # Versions, on average. A larger field's order of turns serves for several rounds.
 
 
 @dataclass(slots=True)
@@ -82,15 +85,22 @@ class Planner:
         self._games: Counter[int] = Counter()
         self._skills: Mapping[int, float] = {}
         self._by_skill: list[Contender] | None = None
+        self._in_turn: list[Contender] = []
+        self._rounds_until_sort = 0
+        self.slow_thinkers: set[int] = set()
+        self.changed: set[int] = set()
+        """The versions whose games have changed, until the reader clears it."""
 
     def add(self, bot: Contender) -> None:
         self.contenders[bot.version], self._met[bot.version], self._by_skill = bot, {}, None
+        self._rounds_until_sort = 0
 
     def remove(self, version: int) -> None:
         """Its games no longer count, so its opponents may have some to make up."""
         self._forget_games(version)
         del self.contenders[version], self._met[version], self._planned[version], self._games[version]
-        self._by_skill = None
+        self.slow_thinkers.discard(version)
+        self._by_skill, self._rounds_until_sort = None, 0
 
     def set_skills(self, skills: Mapping[int, float]) -> None:
         self._skills, self._by_skill = skills, None
@@ -107,14 +117,22 @@ class Planner:
                 score += meeting.totals[side].score
                 sums[other.version] = Played(planned + meeting.planned, games + meeting.games, score)
                 if other.think is None:
-                    other.think = _lately(other.version, [meeting])
+                    self._time(other, [meeting])
         for opponent, played in sums.items():
             self._met[version][opponent] = played
             self._met[opponent][version] = Played(played.planned, played.games, played.games - played.score)
             for bot in (version, opponent):
                 self._planned[bot] += played.planned
                 self._games[bot] += played.games
-        self.contenders[version].think = _lately(version, meetings)
+        self._time(self.contenders[version], meetings)
+        self.changed.update(sums, [version])
+
+    def _time(self, bot: Contender, meetings: Sequence[Meeting]) -> None:
+        bot.think = _lately(bot.version, meetings)
+        if (bot.think or 0) > SLOW_SECONDS:
+            self.slow_thinkers.add(bot.version)
+        else:
+            self.slow_thinkers.discard(bot.version)
 
     def _forget_games(self, version: int) -> None:
         for opponent, played in self._met[version].items():
@@ -140,11 +158,20 @@ class Planner:
 
         Versions that have not played go first, then those not listed yet, then the team that has had least time.
         """
+        if self._rounds_until_sort > 0 and (plan := self._first_round(is_free)):
+            self._rounds_until_sort -= 1
+            return plan
+        budget = self._budget() or inf
+        self._in_turn = [bot for bot in self.contenders.values() if self._planned[bot.version] < budget]
+        self._in_turn.sort(key=lambda bot: (bot.think is not None, bot.listed, spent.get(bot.team, 0), bot.version))
+        self._rounds_until_sort = len(self._in_turn) // _SORTED_A_ROUND
+        return self._first_round(is_free)
+
+    def _first_round(self, is_free: Callable[[Contender], bool]) -> RoundPlan | None:
         budget = self._budget()
-        wanting = [bot for bot in self.contenders.values() if not budget or self._planned[bot.version] < budget]
-        wanting = [bot for bot in wanting if not bot.set_aside and is_free(bot)]
-        wanting.sort(key=lambda bot: (bot.think is not None, bot.listed, spent.get(bot.team, 0), bot.version))
-        for bot in wanting:
+        for bot in self._in_turn:
+            if bot.set_aside or not is_free(bot) or self._planned[bot.version] >= (budget or inf):
+                continue
             if bot.think is None:
                 plan = None if self._is_being_timed(bot) else self.trial(bot)
             elif budget:
@@ -152,13 +179,15 @@ class Planner:
             else:
                 plan = self._from_class(bot)
             if plan:
+                self._in_turn.remove(bot)
                 return plan
         return None
 
     def trial(self, bot: Contender) -> RoundPlan | None:
         """One pair of games, which shows a version's pace before anyone else has to wait for it."""
         met = self._met[bot.version]
-        others = [other for other in self.contenders.values() if other is not bot and not other.set_aside]
+        candidates = self._sample(list(self.contenders.values()), bot)
+        others = [other for other in candidates if other is not bot and not other.set_aside]
         if not others:
             return None
 
@@ -180,7 +209,7 @@ class Planner:
         """Whether `other` may be an opponent in `bot`'s round."""
         if other.think is None or other.set_aside or other is bot:
             return False
-        if self._budget() and not other.slow:
+        if not other.slow and self._budget():
             return True
         return other.duty < bot.duty
 
@@ -206,24 +235,38 @@ class Planner:
         if spreading and not bot.listed:
             count = max(count, min(fitting, LISTED_OPPONENTS))
 
-        table = self._in_order_of_skill()
-        parts = [table] if spreading else [self._near(bot, table), table]
-        wanting = [[other for other in part if self._planned[other.version] < budget] for part in parts]
-        # Opponents that lack games themselves come first, where there is a choice of them.
-        for candidates in [*(part for part in wanting if len(part) >= 2 * count), *parts]:
-            if opponents := self._spread_over(candidates, count, bot, each):
+        for candidates in self._choices_of_opponents(bot, spreading, each, count):
+            # From each stretch of the table, the opponent with the fewest games, so that all end with about as many.
+            stretches = filter(None, _stretches(candidates, count))
+            opponents = [min(stretch, key=lambda other: self._planned[other.version]) for stretch in stretches]
+            if opponents:
                 return _sized(bot, opponents, games)
         return None
 
-    def _spread_over(self, candidates: Sequence[Contender], count: int, bot: Contender, each: int) -> list[Contender]:
-        """From each of `count` stretches, the opponent with the fewest games, so that all end with about as many."""
-        met, opponents = self._met[bot.version], []
-        for stretch in _stretches(candidates, count):
-            for other in sorted(stretch, key=lambda other: self._planned[other.version]):
-                if self._hosts(bot, other) and met.get(other.version, _UNMET).planned < each:
-                    opponents.append(other)
-                    break
-        return opponents
+    def _choices_of_opponents(
+        self, bot: Contender, spreading: bool, each: int, count: int
+    ) -> Iterator[list[Contender]]:
+        """Ever wider lists, in order of skill, of those that it may meet and has not yet played `each` games with."""
+        met, table, budget = self._met[bot.version], self._in_order_of_skill(), self._budget() or inf
+
+        def available(bots: list[Contender]) -> list[Contender]:
+            return [
+                other for other in bots if self._hosts(bot, other) and met.get(other.version, _UNMET).planned < each
+            ]
+
+        parts = [table] if spreading else [self._near(bot, table), table]
+        samples = [available(self._sample(part, bot)) for part in parts]
+        for sample in samples:  # Opponents that lack games themselves come first, where there is a choice of them.
+            wanting = [other for other in sample if self._planned[other.version] < budget]
+            if len(wanting) >= 2 * count:
+                yield wanting
+        yield from samples
+        yield available(table)
+
+    def _sample(self, bots: list[Contender], chooser: Contender) -> list[Contender]:
+        """All of a short list, or every so many of a long one, from a place that differs from round to round."""
+        step = 1 + len(bots) // _MOST_CANDIDATES
+        return bots[hash((chooser.version, self._planned[chooser.version])) % step :: step]
 
     def _in_order_of_skill(self) -> list[Contender]:
         if self._by_skill is None:

@@ -239,6 +239,8 @@ class Scheduler:
 
         if slow and (trial := self._trial(bots, busy)):
             return trial
+        if slow and not bots.has_slow_bots():
+            return None
         return bots.planner.next_round(is_free, self._spent)
 
     def _trial(self, bots: Field, busy: Collection[int]) -> RoundPlan | None:

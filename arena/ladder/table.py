@@ -16,7 +16,7 @@ from arena.store.teams import Team
 _LOOK_SECONDS = 0.25
 _LEAST_REST = 1.0
 _REST = 10  # Times as long as the last fit took.
-_REST_BEFORE_A_LISTING = 2
+_REST_BEFORE_A_LISTING = 5
 
 
 def keep(context: Context) -> None:
