@@ -30,6 +30,7 @@ MODULES = (
     "arena.encodings.choice_list",
     "arena.encodings.evidence",
     "arena.encodings.choices",
+    "arena.engine.prospects",
     "arena.engine.options",
     "arena.engine.sampler",
     "arena.env.episodes",

@@ -13,7 +13,7 @@ from time import process_time
 
 from arena import engine
 from arena.engine.judge import Judge
-from arena.engine.options import PLAYER_INPUTS
+from arena.engine.options import EVIDENCE, PLAYER_INPUTS
 from arena.env.opponents import house_bot
 from arena.referee.dealing import Deals, new_secret
 from arena.referee.records import GameRecord
@@ -43,13 +43,8 @@ class FirstMaster(Bot):
 
     def decide(self, view: View) -> Move:
         options, (game, hand) = _first_judge().options, position_of(view)
-        options.look(game, hand)
-        best = 0
-        if options.sensible > 1:
-            options.believe()
-            best = max(range(options.sensible), key=options.rate)
         made = hand.moves
-        options.moves.play(hand, best)
+        options.play_turn(game, hand)
         action, card = hand.actions[made], hand.cards_moved()[made]
         return next(move for move in view.legal if move.action == action and (move.card or 0) == card)
 
@@ -57,8 +52,9 @@ class FirstMaster(Bot):
 @cache
 def _first_judge() -> Judge:
     first = json.loads(subprocess.check_output(["git", "show", "8c2eac0:sample_bots/master/weights.json"], cwd=ROOT))
-    *rows, biases = first["player"][0]
-    first["player"][0] = [*rows, *[[0] * len(biases)] * (PLAYER_INPUTS - len(rows)), biases]
+    for name, inputs in (("reader", EVIDENCE), ("player", PLAYER_INPUTS)):  # It gives the newer inputs no weight.
+        *rows, biases = first[name][0]
+        first[name][0] = [*rows, *[[0] * len(biases)] * (inputs - len(rows)), biases]
     return Judge(json.loads(engine.WEIGHTS.read_bytes()) | first)
 
 

@@ -15,9 +15,9 @@ from trainer.learning import learn, new_learner
 from trainer.networks import Weights, from_stored, new_weights, to_stored
 from trainer.self_play import SelfPlay
 
-HANDS_A_ROUND, STEPS_A_ROUND = 128, 4
+HANDS_A_ROUND, STEPS_A_ROUND = 256, 6
 RATES = {"reader": 0.002, "player": 0.002, "critic": 0.002, "sifter": 0.004}
-RATES_GOING_ON = {"reader": 0.0005, "player": 0.0005, "critic": 0.0015, "sifter": 0.004}
+RATES_GOING_ON = {"reader": 0.001, "player": 0.001, "critic": 0.0012, "sifter": 0.003}
 REPORT_SECONDS = 60
 BOT = '''"""Plays by the weights beside it."""
 
@@ -59,15 +59,12 @@ def main(
     minutes: Annotated[float, typer.Option(min=0.01, help="How long to train.")] = 4,
     hands: Annotated[int | None, typer.Option(min=1, help="Train for so many hands, however long they take.")] = None,
     start: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="Weights to go on from.")] = None,
-    loyalty: Annotated[
-        float, typer.Option(min=0, max=1, help="With --start: how far the player keeps to its old ratings.")
-    ] = 0.5,
     seed: Annotated[int, typer.Option(min=0, max=2**31, help="For the deals and the first weights.")] = 1,
 ) -> None:
     if not compiled.in_use():
         print(f"The core is interpreted, so this will learn far less in the time. {compiled.why_not()}", flush=True)
     learner = new_learner(read_weights(start, seed) if start else new_weights(seed))
-    full_rates, loyalty = (RATES_GOING_ON, loyalty) if start else (RATES, 0.0)
+    full_rates = RATES_GOING_ON if start else RATES
     games, rng = SelfPlay(seed), np.random.default_rng(seed)
     began = monotonic()
     report_at, done = began + REPORT_SECONDS, 0.0
@@ -76,7 +73,7 @@ def main(
         rates = {name: rate * (0.02 + 0.49 * (1 + cos(pi * done))) for name, rate in full_rates.items()}
         for _ in range(STEPS_A_ROUND):
             batches = {name: lessons.batch(rng) for name, lessons in games.lessons.items()}
-            learner, losses = learn(learner, batches, rates, loyalty)
+            learner, losses = learn(learner, batches, rates)
         done = games.hands / hands if hands else (monotonic() - began) / 60 / minutes
         if done >= 1 or monotonic() > report_at:
             report_at += REPORT_SECONDS

@@ -23,26 +23,22 @@ class Learner(NamedTuple):
     average: Weights
     """A moving average of the weights, which plays a little better than they do."""
     optimiser: Any
-    first_player: Layers
-    """The player as it began."""
 
 
 def new_learner(weights: Weights) -> Learner:
-    return Learner(weights, weights, OPTIMISER.init(weights), weights["player"])
+    return Learner(weights, weights, OPTIMISER.init(weights))
 
 
 @jax.jit
-def learn(
-    learner: Learner, batches: dict[str, Batch], rates: dict[str, float], loyalty: float
-) -> tuple[Learner, dict[str, Array]]:
-    """`loyalty` is how far the player keeps to the ratings that it began with, from 0 to 1. Also gives the losses."""
+def learn(learner: Learner, batches: dict[str, Batch], rates: dict[str, float]) -> tuple[Learner, dict[str, Array]]:
+    """Also gives the losses."""
 
     def total_loss(weights: Weights) -> tuple[Array, dict[str, Array]]:
         evidence, truths = map(jnp.asarray, batches["reader"])
         inputs, earned = map(jnp.asarray, batches["critic"])
         hands = jnp.asarray(batches["sifter"][0]).reshape(len(batches["sifter"][0]), 1 + DRAFTS, -1)
         losses = {
-            "player": _player_loss(weights["player"], learner.first_player, batches["player"], loyalty),
+            "player": _player_loss(weights["player"], batches["player"]),
             "critic": ((run(weights["critic"], inputs) / 10 - earned) ** 2).mean(),
             "reader": optax.sigmoid_binary_cross_entropy(run(weights["reader"], evidence), truths).mean(),
             "sifter": -jax.nn.log_softmax(run(weights["sifter"], hands)[..., 0])[:, 0].mean(),  # The first is true.
@@ -56,22 +52,17 @@ def learn(
         for name, layers in learner.weights.items()
     }
     average = optax.incremental_update(weights, learner.average, 0.003)
-    return Learner(weights, average, optimiser, learner.first_player), losses
+    return Learner(weights, average, optimiser), losses
 
 
-def _player_loss(player: Layers, first_player: Layers, batch: Batch, loyalty: float) -> Array:
+def _player_loss(player: Layers, batch: Batch) -> Array:
     """It rates the options as the critic does, as nearly as it can without the hidden cards."""
     inputs = jnp.asarray(batch[0]).reshape(len(batch[0]), COMPARED, -1)
-    worths, sensible = jnp.split(jnp.asarray(batch[1]), 2, axis=1)
+    worths = jnp.asarray(batch[1])
     outputs = run(player, inputs)
     ratings, levels = outputs[..., 0], outputs[..., 1]
     care = jax.lax.stop_gradient(jax.nn.softmax(ratings / STUDIED)) + LEAST_CARE
-    first_ratings = run(first_player, inputs)[..., 0]
-    return (
-        (1 - loyalty) * _spread(ratings - 10 * worths, care)
-        + loyalty * _spread(ratings - first_ratings, care * sensible)
-        + LEVEL_CARE * (care * (levels - 10 * worths) ** 2).sum(1).mean()
-    )
+    return _spread(ratings - 10 * worths, care) + LEVEL_CARE * (care * (levels - 10 * worths) ** 2).sum(1).mean()
 
 
 def _spread(errors: Array, care: Array) -> Array:

@@ -1,16 +1,17 @@
 """Plays games with the engine's own code, and works out what each decision turned out to be worth."""
 
 from math import exp
-from operator import mul
 from random import Random
 from typing import NamedTuple
 
 from arena.engine.judge import Judge, Weights
-from arena.engine.options import TRUTHS
-from arena.engine.stakes import stakes_of
+from arena.engine.options import FACTS, TRUTHS
+from arena.engine.stakes import ending_for, stakes_of
 from arena.rules.cards import DECK, WHOLE_DECK, numbers_in
 from arena.rules.game import Game
 from arena.rules.hand import Hand
+from arena.rules.moves import DISCARD
+from arena.rules.scoring import HandResult
 from trainer.league import LEAGUE, RULES, Style
 from trainer.lessons import Lessons
 
@@ -18,12 +19,15 @@ COMPARED = 4
 """The player is taught so many options of a decision: its favourites, and one picked blindly from the rest."""
 DRAFTS = 15
 """The sifter learns to pick the true hand from among so many drafts."""
-LEAGUE_SHARE = 0.2
-PLAYED, VALUED = 0.025, 0.01  # Temperatures, in worths: for choosing a move, and for valuing a position.
+LEAGUE_SHARE = 0.15
+HANDS_A_SCORE = 3  # Working out the stakes at a new score costs a tenth as much as playing a hand.
+TEMPERATURE = 0.025  # In worths, for choosing a move.
 STRAY = 0.025  # The share of moves that are the blind pick, so that the critic sees bad moves of every kind.
 FORCED_STRAY = 0.1  # The same where only one move is sensible, as gin is.
-FORCED_STUDIED = 0.2  # The share of positions with one sensible move that are learnt from.
-SELF_STUDIED, LEAGUE_STUDIED = 0.07, 0.45  # The share of decisions that the reader and the sifter learn from.
+FORCED_STUDIED = 0.15  # The share of draws with no sensible alternative that are learnt from.
+PLAYER_STUDIED = 0.5  # The share of decisions that the player learns from.
+SELF_STUDIED, LEAGUE_STUDIED = 0.08, 0.5  # The share that the reader learns from.
+SIFTER_STUDIED = 0.3  # The share of those that the sifter learns from too.
 TRACE = 0.5  # How much of a later surprise is put down to the decision before it.
 
 
@@ -44,7 +48,7 @@ class SelfPlay:
             "reader": Lessons(1024),
             "player": Lessons(384),
             "critic": Lessons(2048),
-            "sifter": Lessons(128),
+            "sifter": Lessons(64),
         }
         self._rng = Random(seed)
 
@@ -57,9 +61,10 @@ class SelfPlay:
             game.dealer = rng.randrange(2)
             style = rng.choice(LEAGUE) if rng.random() < LEAGUE_SHARE else None
             while game.result is None:
-                self._play_hand(game, style)
+                results = [self._play_hand(game, style) for _ in range(HANDS_A_SCORE)]
+                game.score(results[0])
 
-    def _play_hand(self, game: Game, style: Style | None) -> None:
+    def _play_hand(self, game: Game, style: Style | None) -> HandResult:
         """With a style, that plays seat 1."""
         hand, options, rng = game.deal(self._rng.sample(DECK, 52)), self._options, self._rng
         decisions = []
@@ -67,17 +72,18 @@ class SelfPlay:
             if style and hand.turn:
                 style(options, game, hand, rng)
                 continue
-            options.look(game, hand)
-            if options.sensible == 1 and not options.ends_hand(0) and rng.random() > FORCED_STUDIED:
-                options.moves.play(hand, 0)
+            moves = options.moves
+            moves.fill(hand)
+            if moves.count == 1 and moves.actions[0] < DISCARD and rng.random() > FORCED_STUDIED:
+                moves.play(hand, 0)
             else:
-                decisions.append(self._decide(hand, LEAGUE_STUDIED if style else SELF_STUDIED))
+                decisions.append(self._decide(game, hand, LEAGUE_STUDIED if style else SELF_STUDIED))
         result = hand.result
         if not style:  # A weak opponent would teach the critic that it is safe to wait.
             stakes = stakes_of(game, 0, game.doubles(hand))
-            self._teach_the_critic(decisions, stakes.worth(result.knocker, result.winner, sum(result.points)))
-        game.score(result)
+            self._teach_the_critic(decisions, stakes.worth(*ending_for(0, result)))
         self.hands += 1
+        return result
 
     def _teach_the_critic(self, decisions: list[Decision], ahead: float) -> None:
         """Expected Sarsa with a trace, back from the end of a hand. `ahead` is what was to come, for seat 0."""
@@ -88,47 +94,54 @@ class SelfPlay:
                 self.lessons["critic"].add(decision.critic_inputs, [earned])
             ahead = sign * (decision.position_worth + TRACE * (earned - decision.move_worth))
 
-    def _decide(self, hand: Hand, hidden_studied: float) -> Decision:
-        options, rng = self._options, self._rng
+    def _decide(self, game: Game, hand: Hand, hidden_studied: float) -> Decision:
+        options, chance = self._options, self._rng.random
+        options.look(game, hand, True)
         options.believe()
         options.suppose(hand.other)
-        ratings, inputs = {}, {}
-        for option in range(options.sensible):
-            ratings[option], inputs[option] = options.rate(option), options.player_inputs.tobytes()
-        favourites = sorted(ratings, key=ratings.__getitem__, reverse=True)[: COMPARED - 1]
-        rest = [option for option in range(options.moves.count) if option not in favourites]
-        compared = favourites + self._blind_picks(rest, COMPARED - len(favourites))
-        worths, critic_inputs = [], []
-        for option in compared:
-            if option not in inputs:
-                options.rate(option)
-                inputs[option] = options.player_inputs.tobytes()
-            worths.append(_bounded(options.judge(option)))
-            critic_inputs.append(None if options.ends_hand(option) else options.critic_inputs.tobytes())
-        sensible = [option < options.sensible for option in compared]
-        self.lessons["player"].add(b"".join([inputs[option] for option in compared]), worths + sensible)
-        if rng.random() < hidden_studied:
+        ratings = list(map(options.rate, range(options.sensible)))
+        favourites = sorted(range(len(ratings)), key=ratings.__getitem__, reverse=True)[: COMPARED - 1]
+        if chance() < PLAYER_STUDIED:
+            self._teach_the_player(favourites + self._blind_picks(favourites))
+        if chance() < hidden_studied:
             self._study_the_hidden_hand(hand)
-        behind = [ratings[option] - ratings[favourites[0]] for option in favourites]
-        (made,) = rng.choices(range(len(favourites)), [exp(gap / PLAYED) for gap in behind])
-        if rng.random() < (STRAY if options.sensible > 1 else FORCED_STRAY):
-            made = rng.randrange(len(favourites), COMPARED)
-        shares = [exp(gap / VALUED) for gap in behind]
-        decision = Decision(hand.turn, critic_inputs[made], worths[made], sum(map(mul, shares, worths)) / sum(shares))
-        options.moves.play(hand, compared[made])
+        made = best = favourites[0]
+        if chance() < (STRAY if len(ratings) > 1 else FORCED_STRAY):
+            made = self._rng.choice(self._blind_picks(favourites))
+        elif len(ratings) > 1:
+            (made,) = self._rng.choices(
+                favourites, [exp((ratings[at] - ratings[best]) / TEMPERATURE) for at in favourites]
+            )
+        move_worth = position_worth = _bounded(options.judge(best))
+        if made != best:
+            move_worth = _bounded(options.judge(made))
+        critic_inputs = None if options.ends_hand(made) else options.critic_inputs.tobytes()
+        decision = Decision(hand.turn, critic_inputs, move_worth, position_worth)
+        options.moves.play(hand, made)
         return decision
 
-    def _blind_picks(self, rest: list[int], count: int) -> list[int]:
+    def _teach_the_player(self, compared: list[int]) -> None:
+        options, inputs = self._options, b""
+        for option in compared:
+            options.rate(option)
+            inputs += options.player_inputs.tobytes()
+        self.lessons["player"].add(inputs, [_bounded(options.judge(option)) for option in compared])
+
+    def _blind_picks(self, favourites: list[int]) -> list[int]:
         """All but the last are the next best by deadwood, such as the best ways to go on from a poor take."""
-        by_deadwood = sorted(rest, key=self._options.moves.deadwood.__getitem__)[: count - 1]
+        moves = self._options.moves
+        rest = [option for option in range(moves.count) if option not in favourites]
+        by_deadwood = sorted(rest, key=moves.deadwood.__getitem__)[: COMPARED - len(favourites) - 1]
         return [*by_deadwood, self._rng.choice(rest)]
 
     def _study_the_hidden_hand(self, hand: Hand) -> None:
         options, sampler, rng = self._options, self._sampler, self._rng
         for card in rng.choices(numbers_in(WHOLE_DECK & ~options.seen.pile), k=10):
             options.weigh(card)
-            truths = options.truths[card * TRUTHS : (card + 1) * TRUTHS]
+            truths = options.truths[card * FACTS : card * FACTS + TRUTHS]
             self.lessons["reader"].add(options.evidence.tobytes(), [truth > 0 for truth in truths])
+        if rng.random() > SIFTER_STUDIED:
+            return
         sampler.prepare(rng.getrandbits(31))
         inputs = []
         for theirs in [hand.other, *(sampler.draft() for _ in range(DRAFTS))]:

@@ -12,12 +12,12 @@ ctypedef Py_ssize_t Size
 
 cdef int DISCARD, KNOCK, OVER, PASS, ROWS, _ONE, _PER_CHOICE, _LINKS
 cdef Mask WHOLE_DECK
-cdef bytes _NEEDS
+cdef bytes _NEEDS, _VALUES
 
 cdef class Choices(Encoding):
     cdef ChoiceList _list
     cdef Evidence _evidence
-    cdef Mask _shown, _theirs, _their_loose, _their_ends, _wanted, _spare
+    cdef Mask _shown, _outs, _theirs, _their_loose, _their_ends, _wanted, _spare
     cdef int _their_deadwood, _their_outs, _their_knocks, _their_gins
     cdef tuple _their_melds
 
@@ -35,7 +35,7 @@ cdef class Choices(Encoding):
     )
     cdef _choice(self, Hand hand, int row, Sheet sheet)
     @cython.locals(
-        deadwood=int, top=int, todo=Mask, data=bytearray, outs=int, knocks=int, gins=int, shed=int, once=Mask, twice=Mask,
+        deadwood=int, top=int, todo=Mask, data=bytearray, card=int, outs=Mask, knocks=int, gins=int, shed=int, once=Mask, twice=Mask,
         thrice=Mask, ways=int, bit=Mask, at=Size, after=int, left=Mask, melded=Mask,
     )
     cdef _next_draw(self, Mask kept, Mask loose, int limit, Size links, Sheet sheet)

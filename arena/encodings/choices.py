@@ -17,6 +17,7 @@ _ONE = 16
 _CONTEXT, _PER_CHOICE, _LINKS = 40, 32, 10
 _TRUTHS, _HIDDEN_PER_CHOICE = 5, 12
 _NEEDS = bytes([4, 10, 20, 35, 55])
+_VALUES = bytes([value_of(bit_of(card)) for card in range(53)])
 
 
 class Choices(Encoding):
@@ -25,6 +26,8 @@ class Choices(Encoding):
         Encoding.__init__(self, size, ROWS, _TRUTHS * 52 + ROWS * _HIDDEN_PER_CHOICE)
         self._list, self._evidence = ChoiceList(), Evidence()
         self._shown = 0
+        self._outs = 0
+        """The unseen cards that would meld with those kept by the choice that was last written."""
 
     def is_forced(self, hand: Hand) -> bool:
         self._list.fill(hand)
@@ -107,15 +110,16 @@ class Choices(Encoding):
         self._next_draw(kept, loose, limit, start + _PER_CHOICE, sheet)
         sheet.put(3 * size_of(all_runs(kept ^ loose)))
         sheet.put(6 * size_of(loose & up_to(3)))
+        bit = 1
         for card in range(1, 53):
-            bit, at = bit_of(card), start + _PER_CHOICE + card - 1
+            bit, at = bit << 1, start + _PER_CHOICE + card - 1
             if bit & gone:
                 sheet.data[at] = _ONE
             elif bit & loose:
-                sheet.data[at + 52], sheet.data[at + 2 * 52] = 4, value_of(bit)
+                sheet.data[at + 52], sheet.data[at + 2 * 52] = 4, _VALUES[card]
             elif not bit & (kept | seen.pile):
-                sheet.data[at + 3 * 52] = value_of(bit & ends) * 2
-                sheet.data[at + 4 * 52] = (value_of(bit) + 1) // 2
+                sheet.data[at + 3 * 52] = 2 * _VALUES[card] * (bit & ends != 0)
+                sheet.data[at + 4 * 52] = (_VALUES[card] + 1) // 2
         sheet.at = start + _PER_CHOICE + _LINKS * 52
 
     def _next_draw(self, kept: int, loose: int, limit: int, links: int, sheet: Sheet) -> None:
@@ -123,13 +127,14 @@ class Choices(Encoding):
         deadwood, top, todo, data = value_of(loose), highest_value(loose), self.seen.unseen, sheet.data
         outs = knocks = gins = shed = once = twice = thrice = ways = 0
         while todo:
-            bit, at = todo & ~(todo - 1), links + lowest_card(todo) - 1
+            card = lowest_card(todo)
+            bit, at = todo & ~(todo - 1), links + card - 1
             todo ^= bit
-            after = deadwood - max(0, top - value_of(bit))
+            after = deadwood - max(0, top - _VALUES[card])
             shed += deadwood - after
             if melds_with(bit, kept) and (least := after_best_discard(kept | bit, 0)) < after:
                 after, left = least, loose_cards(kept | bit)
-                melded, outs = loose & ~left, outs + 1
+                melded, outs = loose & ~left, outs | bit
                 once, twice, thrice = once | melded, twice | once & melded, thrice | twice & melded
                 data[at + 5 * 52], data[at + 6 * 52] = 4, min((deadwood - after + 1) // 3, 255)
                 if 2 <= size_of(left) <= 3:  # After a discard, gin is one or two cards away.
@@ -144,7 +149,8 @@ class Choices(Encoding):
         while todo:
             ways += self._ways(todo & ~(todo - 1))
             todo &= todo - 1
-        sheet.put(3 * outs)
+        self._outs = outs
+        sheet.put(3 * size_of(outs))
         sheet.put(2 * knocks)
         sheet.put(8 * gins)
         sheet.put(shed // 4)

@@ -4,7 +4,7 @@ from zlib import crc32
 
 from arena.engine.front import SAMPLES, WEIGHTS, Engine, Evaluation, win_chance
 
-_METHOD = 1  # Goes up with any change of code that changes an answer.
+_METHOD = 2  # Goes up with any change of code that changes an answer.
 VERSION = f"{_METHOD}-{crc32(WEIGHTS.read_bytes().strip()):08x}"
 """Names the method and the weights. Two engines of one version give the same answers."""
 

@@ -7,9 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 from arena.engine.layers import new_network
-from arena.engine.options import TRUTHS, Options
+from arena.engine.options import FACTS, Options
 from arena.engine.sampler import Sampler
-from arena.engine.stakes import stakes_of
+from arena.engine.stakes import ending_for, stakes_of
 from arena.rules.cards import numbers_in
 from arena.rules.game import Game
 from arena.rules.hand import Hand
@@ -17,20 +17,20 @@ from arena.rules.moves import BIG_GIN, DISCARD, DISCARDING, DRAW, OFFER, PASS, T
 
 Weights = Mapping[str, Sequence[Sequence[Sequence[int]]]]
 
-TRUST, HALF_TRUST_AT = 0.8, 20
-"""How far many samples move a worth from the player's rating to the critic's mean, and how many move it half as far."""
-CLOSE_CALL, CLOSE_KNOCK = 0.05, 0.2
-"""In play, an option is searched only within this worth of the best. Search says more of whether to knock."""
+HALF_TRUST_AT = 12
+"""So many samples move a worth half of the way from the player's rating to the critic's mean."""
+CLOSE_CALL, CLOSE_KNOCK = 0.12, 0.4
+"""An option is a close call within this worth of the best. Search says more of whether to knock."""
 
 
 class Finding(NamedTuple):
-    """A move, with its worth as estimated from each of the sampled hands, and the mean of those."""
+    """An option and its first move, with its worth as estimated from each of the sampled hands, and their mean."""
 
+    option: int
     action: int
     card: int
     worth: float
     by_hand: Sequence[float]
-    sensible: bool
 
 
 class Judge:
@@ -44,13 +44,9 @@ class Judge:
     def findings(self, game: Game, hand: Hand, samples: int, seed: int) -> list[Finding]:
         """For every legal move, best first."""
         options = self.options
-        options.look(game, hand)
+        options.look(game, hand, True)
         options.believe()
-        found = self._search(hand, self._first_impressions(hand, options.moves.count), samples, seed)
-        best_of_each: dict[tuple[int, int], Finding] = {}
-        for finding in found:  # Each way to go on from a take is an option, and the take is worth the best of them.
-            best_of_each.setdefault((finding.action, finding.card), finding)
-        return list(best_of_each.values())
+        return self._search(hand, self._first_impressions(hand, options.moves.count), samples, seed)
 
     def choose(self, game: Game, hand: Hand, samples: int, seed: int) -> tuple[int, int]:
         """An action and its card. No thought is spent on moves that are plainly worse than another."""
@@ -59,17 +55,9 @@ class Judge:
         if options.sensible == 1:
             return self._move(hand, 0)
         options.believe()
-        worths = self._first_impressions(hand, options.sensible)
-        best = max(worths, key=worths.__getitem__)
-        if not samples:
-            return self._move(hand, best)
-        close = {}
-        for option, worth in worths.items():
-            margin = CLOSE_CALL if options.ends_hand(option) == options.ends_hand(best) else CLOSE_KNOCK
-            if worth >= worths[best] - margin:
-                close[option] = worth
-        if len({self._move(hand, option) for option in close}) == 1:
-            return self._move(hand, best)
+        close = self._close_calls(self._first_impressions(hand, options.sensible))
+        if not samples or len({self._move(hand, option) for option in close}) == 1:
+            return self._move(hand, next(iter(close)))
         found = self._search(hand, close, samples, seed)[0]
         return found.action, found.card
 
@@ -84,7 +72,7 @@ class Judge:
         options.look(game, hand)
         options.believe()
         hidden = 10 - options.seen.known.bit_count()
-        chances = {card: (options.beliefs[card * TRUTHS] + 0.5) / 256 for card in numbers_in(options.seen.unseen)}
+        chances = {card: (options.beliefs[card * FACTS] + 0.5) / 256 for card in numbers_in(options.seen.unseen)}
         if hidden in (0, len(chances)):
             return dict.fromkeys(chances, float(hidden > 0))
         for _ in range(30):
@@ -103,9 +91,8 @@ class Judge:
 
     def value(self, game: Game, hand: Hand, seat: int) -> float:
         """A seat's chance of winning the game, given both hands but not the stock's order. `game` is as at the deal."""
-        if (result := hand.result) is not None:
-            knocker, winner = (None if one is None else one ^ seat for one in (result.knocker, result.winner))
-            return stakes_of(game, seat, game.doubles(hand)).after(knocker, winner, sum(result.points))
+        if hand.result is not None:
+            return stakes_of(game, seat, game.doubles(hand)).after(*ending_for(seat, hand.result))
         self.options.look(game, hand)
         if self.options.sensible > 1:
             self.options.believe()
@@ -129,7 +116,7 @@ class Judge:
     def _chance_of_best(self, hand: Hand) -> float:
         """The move is chosen without sight of the other hand, and then judged against it."""
         options = self.options
-        best = max(range(options.sensible), key=options.rate) if options.sensible > 1 else 0
+        best = options.best_rated()
         options.suppose(hand.other)
         return options.stakes.chance(options.judge(best))
 
@@ -148,33 +135,55 @@ class Judge:
                 worths[option] = max(worths[option], options.stakes.worth(0, 0, options.stakes.factor * bonus))
         return worths
 
+    def _close_calls(self, worths: Mapping[int, float]) -> dict[int, float]:
+        """The best option, and after it those near enough that search might prefer them."""
+        ends_hand, best = self.options.ends_hand, max(worths, key=worths.__getitem__)
+        close = {best: worths[best]}
+        for option, worth in worths.items():
+            margin = CLOSE_CALL if ends_hand(option) == ends_hand(best) else CLOSE_KNOCK
+            if worth >= worths[best] - margin:
+                close[option] = worth
+        return close
+
     def _search(self, hand: Hand, impressions: dict[int, float], samples: int, seed: int) -> list[Finding]:
-        """Judges each option against the same sampled hands. Best first."""
-        options = self.options
-        self._shares = [1.0]
-        by_hand = {option: [worth] for option, worth in impressions.items()}
+        """Judges each option against the same sampled hands. Gives the best option of each move, best first."""
+        hands = {}
         if samples:
             self.sampler.prepare(Random(seed).getrandbits(31))
             hands = self.sampler.hands(samples)
-            self._shares = [times / samples for times in hands.values()]
-            trust = TRUST * samples / (samples + HALF_TRUST_AT)
-            by_hand = {option: [] for option in impressions}
-            for theirs in hands:
-                options.suppose(theirs)
-                for option, impression in impressions.items():
-                    by_hand[option].append(impression + trust * (options.judge(option) - impression))
-        found = []
-        for option, worths in by_hand.items():
-            worth = sum(map(mul, self._shares, worths))
-            found.append(Finding(*self._move(hand, option), worth, worths, option < options.sensible))
+        return self._best_of_each_move(self._criticised(hand, impressions, hands))
+
+    def _criticised(self, hand: Hand, impressions: dict[int, float], hands: Mapping[int, int]) -> list[Finding]:
+        """Moves each impression part of the way to the critic's mean. `hands` says how often each was sampled."""
+        options, samples = self.options, sum(hands.values())
+        self._shares = [times / samples for times in hands.values()] or [1.0]
+        trust = samples / (samples + HALF_TRUST_AT)
+        by_hand = {option: [] if hands else [impression] for option, impression in impressions.items()}
+        for theirs in hands:
+            options.suppose(theirs)
+            for option, impression in impressions.items():
+                by_hand[option].append(impression + trust * (options.judge(option) - impression))
+        return [
+            Finding(option, *self._move(hand, option), sum(map(mul, self._shares, worths)), worths)
+            for option, worths in by_hand.items()
+        ]
+
+    def _best_of_each_move(self, found: list[Finding]) -> list[Finding]:
+        """Best first. Each way to go on from a take is an option, and the take is worth the best of them."""
         # The networks know the other options less well, so one that seems better than every sensible one is held level.
-        ceiling = max(finding.worth for finding in found if finding.sensible)
+        ceiling = max(finding.worth for finding in found if self._is_sensible(finding))
         found = [finding._replace(worth=min(finding.worth, ceiling)) for finding in found]
-        return sorted(found, key=self._merit, reverse=True)
+        best: dict[tuple[int, int], Finding] = {}
+        for finding in sorted(found, key=self._merit, reverse=True):
+            best.setdefault((finding.action, finding.card), finding)
+        return list(best.values())
 
     def _merit(self, finding: Finding) -> tuple[float, bool, float]:
         """Rounded, so that the last digit of a sum never decides."""
-        return round(self.options.stakes.chance(finding.worth), 10), finding.sensible, round(finding.worth, 9)
+        return round(self.options.stakes.chance(finding.worth), 10), self._is_sensible(finding), round(finding.worth, 9)
+
+    def _is_sensible(self, finding: Finding) -> bool:
+        return finding.option < self.options.sensible
 
     def _move(self, hand: Hand, option: int) -> tuple[int, int]:
         """The first move of an option."""

@@ -3,13 +3,24 @@ from cpython.array cimport array
 
 cdef extern from *:
     """
-    #if defined(__GNUC__) && !defined(__clang__)
-    __attribute__((optimize("O3")))
-    #if defined(__x86_64__) && defined(__GLIBC__)
-    __attribute__((target_clones("avx2", "default")))
+    #if !defined(__GNUC__) || defined(__clang__)
+    #define VECTORISED
+    #elif !defined(__x86_64__) || !defined(__GLIBC__)
+    #define VECTORISED __attribute__((optimize("O3")))
+    #else
+    #define VECTORISED __attribute__((optimize("O3"), target_clones("avx2", "default")))
     #endif
-    #endif
-    static void apply_layer(
+
+    VECTORISED static void add_up_planes(const unsigned char *weights, int planes, const short *facts, short *sums) {
+        for (int plane = 0; plane < planes; plane++, weights += 52, sums += 8) {
+            int totals[8] = {0};
+            for (int card = 0; card < 52; card++)
+                for (int fact = 0; fact < 8; fact++) totals[fact] += weights[card] * facts[8 * (card + 1) + fact];
+            for (int fact = 0; fact < 8; fact++) sums[fact] = totals[fact] >> 4 > 32767 ? 32767 : totals[fact] >> 4;
+        }
+    }
+
+    VECTORISED static void apply_layer(
         const short *weights, const short *biases, const short *in, short *out, size_t width, int count, int least
     ) {
         width &= ~15;  /* As it already is. Knowing that, the compiler leaves out the loop for the remainder. */
@@ -29,6 +40,7 @@ cdef extern from *:
         }
     }
     """
+    void add_up_planes(unsigned char *weights, int planes, short *facts, short *sums)
     void apply_layer(short *weights, short *biases, short *values, short *outputs, size_t width, int count, int least)
 
 cdef inline int put(array values, Py_ssize_t at, long long number) except -1:
@@ -41,6 +53,23 @@ cdef inline int get(array values, Py_ssize_t at) except -32768:
     if not 0 <= at < values.ob_size:
         raise IndexError(at)
     return values.data.as_shorts[at]
+
+cdef inline int widen(bytearray data, Py_ssize_t start, Py_ssize_t count, array values, Py_ssize_t at) except -1:
+    cdef Py_ssize_t step
+    cdef unsigned char *source = data
+    cdef short *target = values.data.as_shorts
+    if start < 0 or at < 0 or start + count > len(data) or at + count > values.ob_size:
+        raise IndexError(at)
+    for step in range(count):
+        target[at + step] = 16 * source[start + step]
+    return 0
+
+cdef inline int sum_planes(bytearray data, Py_ssize_t start, int planes, array facts, array sums) except -1:
+    cdef unsigned char *weights = data
+    if start < 0 or start + 52 * planes > len(data) or facts.ob_size < 53 * 8 or sums.ob_size < 8 * planes:
+        raise IndexError(start)
+    add_up_planes(weights + start, planes, facts.data.as_shorts, sums.data.as_shorts)
+    return 0
 
 cdef inline array run(list network, array values):
     cdef array weights, biases, outputs

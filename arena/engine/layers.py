@@ -1,12 +1,13 @@
 """Runs a small network on whole numbers, so that every machine gets exactly the same answer.
 
-`put`, `get` and `run` have a second form, in C, in layers.pxd: loops suit a compiler, and long integers suit the
+The functions from `put` on have a second form, in C, in layers.pxd: loops suit a compiler, and long integers suit the
 interpreter. Here all the weights from one input are packed into one integer, 32 bits to each output, so that one
 multiplication does the work of a whole row.
 """
 
 from array import array
 from collections.abc import Sequence
+from itertools import compress
 from operator import mul
 from struct import unpack
 from typing import TypeAlias
@@ -48,6 +49,23 @@ def put(values: Values, at: int, number: int) -> None:
 
 def get(values: Values, at: int) -> int:
     return values[at]
+
+
+def widen(data: bytearray, start: int, count: int, values: Values, at: int) -> None:
+    """Copy so many of an encoding's numbers, which are in 16ths."""
+    values[at : at + count] = array("h", [16 * number for number in data[start : start + count]])
+
+
+def sum_planes(data: bytearray, start: int, planes: int, facts: Values, sums: Values) -> None:
+    """A plane has a weight for each card, in 16ths, and `facts` has eight for each. So a plane gives eight sums."""
+    for plane in range(planes):
+        weights = data[start + 52 * plane : start + 52 * (plane + 1)]
+        for fact in range(8):
+            put(
+                sums,
+                8 * plane + fact,
+                sum(map(mul, filter(None, weights), compress(facts[8 + fact :: 8], weights))) >> 4,
+            )
 
 
 def run(network: Network, values: Values) -> Values:

@@ -3,13 +3,14 @@ from cpython.array cimport array
 from arena.encodings.evidence cimport ends_of, up_to
 from arena.engine cimport layers
 from arena.engine.options cimport Options
+from arena.engine.prospects cimport completing, partners
 from arena.rules.cards cimport Mask, bit_of, lowest_card
-from arena.rules.melds cimport above, below, same_rank, size_of
+from arena.rules.melds cimport same_rank, size_of
 from arena.rules.solver cimport all_runs, highest_value, loose_cards, value_of
 
-cdef int _CONTEXT, _TRUTHS, _TRIES
+cdef int _CONTEXT, _FACTS, _TRIES
 cdef long long _MODULUS
-cdef list _MELDS
+cdef list _MELDS, _BYTES
 
 @cython.final
 cdef class Sampler:
@@ -20,7 +21,7 @@ cdef class Sampler:
     cdef long long _state
     cdef int _at, _expected_melded, _expected_deadwood
 
-    @cython.locals(card=int, loose=int, place=int, meld=Mask, todo=Mask, product=int, root=int, at=int)
+    @cython.locals(card=int, loose=int, place=int, meld=Mask, todo=Mask, product=int, root=int)
     cpdef prepare(self, seed)
     @cython.locals(melded=Mask, todo=Mask, more=Mask, hand=Mask, card=int, goal=int, gap=int)
     cpdef Mask draft(self) except 0
@@ -36,11 +37,3 @@ cdef class Sampler:
     @cython.locals(held=int, loose=int, at=int)
     cdef int _put_odds(self, Mask cards) except -1
     cdef int _put(self, int number) except -1
-
-@cython.locals(_=int)
-cdef _fill(bytearray urn, unsigned char number, int times)
-@cython.locals(up=Mask, down=Mask)
-cdef Mask _completing(Mask cards) noexcept
-@cython.locals(up=Mask, down=Mask)
-cdef Mask _partners(Mask cards) noexcept
-cdef Mask _other_suits(Mask cards) noexcept

@@ -11,18 +11,20 @@ from math import exp, isqrt
 from arena.encodings.evidence import ends_of, up_to
 from arena.engine import layers
 from arena.engine.layers import Network, new_values
-from arena.engine.options import CONTEXT, TRUTHS, Options
+from arena.engine.options import CONTEXT, FACTS, Options
+from arena.engine.prospects import completing, partners
 from arena.rules.cards import DECK, bit_of, lowest_card, mask_of
-from arena.rules.melds import above, below, same_rank, size_of
+from arena.rules.melds import same_rank, size_of
 from arena.rules.solver import all_runs, highest_value, loose_cards, value_of
 
 SIFTER_INPUTS = 80
-DRAFTS_EACH, FEWEST_DRAFTS = 8, 64
-_CONTEXT, _TRUTHS = CONTEXT, TRUTHS
+DRAFTS_EACH, SPARE_DRAFTS = 4, 64
+_CONTEXT, _FACTS = CONTEXT, FACTS
 _MODULUS = 2**31 - 1
 _TRIES = 24
 _RUNS = [mask_of(DECK[at : at + 3]) for at in range(52) if at % 13 < 11]
 _MELDS = _RUNS + [same_rank(bit_of(card)) ^ bit_of(card) for card in DECK]
+_BYTES = [bytes([number]) for number in range(len(_MELDS))]
 
 
 class Sampler:
@@ -44,11 +46,11 @@ class Sampler:
         self._expected_melded = self._expected_deadwood = 0
         for card in range(1, 53):
             if bit_of(card) & (known | unseen):
-                loose = layers.get(options.beliefs, card * _TRUTHS + 1)
+                loose = layers.get(options.beliefs, card * _FACTS + 1)
                 self._expected_melded += self._melded_chance(card)
                 self._expected_deadwood += loose * value_of(bit_of(card))
                 if bit_of(card) & unseen:
-                    _fill(self._loose_urn, card, 1 + loose)
+                    self._loose_urn += _BYTES[card] * (1 + loose)
         for place in range(len(_MELDS)):
             meld = _MELDS[place]
             if not meld & ~(known | unseen):
@@ -57,13 +59,12 @@ class Sampler:
                     product *= self._melded_chance(lowest_card(todo))
                     todo &= todo - 1
                 root = isqrt(product)
-                _fill(self._meld_urn, place, 1 + root * (1 + 3 * size_of(meld & known)) // 4)
-        for at in range(_CONTEXT):
-            layers.put(self.inputs, at, 16 * options.context.data[at])
+                self._meld_urn += _BYTES[place] * (1 + root * (1 + 3 * size_of(meld & known)) // 4)
+        layers.widen(options.context.data, 0, _CONTEXT, self.inputs, 0)
 
     def hands(self, count: int) -> dict[int, int]:
         """So many hands as masks, each with the number of times that it was picked."""
-        drafts = [self.draft() for _ in range(max(FEWEST_DRAFTS, DRAFTS_EACH * count))]
+        drafts = [self.draft() for _ in range(SPARE_DRAFTS + DRAFTS_EACH * count)]
         weights = [round(65536 * exp(min(self.sift(draft), 20))) + 1 for draft in drafts]
         # Picks at even steps along the weights vary less than independent ones.
         total = sum(weights)
@@ -123,7 +124,7 @@ class Sampler:
 
     def _melded_chance(self, card: int) -> int:
         beliefs = self._options.beliefs
-        return max(2, layers.get(beliefs, card * _TRUTHS) - layers.get(beliefs, card * _TRUTHS + 1))
+        return max(2, layers.get(beliefs, card * _FACTS) - layers.get(beliefs, card * _FACTS + 1))
 
     def _below(self, limit: int) -> int:
         """Park and Miller's generator, which gives the same numbers compiled and interpreted."""
@@ -135,8 +136,8 @@ class Sampler:
         seen, evidence = self._options.seen, self._options._evidence
         loose = loose_cards(hand)
         melded, deadwood = hand ^ loose, value_of(loose)
-        ends, wanted = ends_of(melded) & ~hand, _completing(loose) & ~hand
-        lonely = loose & ~_partners(loose)
+        ends, wanted = ends_of(melded) & ~hand, completing(loose) & ~hand
+        lonely = loose & ~partners(loose)
         self._at = _CONTEXT
         self._put(deadwood * 8)
         self._put(min(deadwood, 14) * 32)
@@ -160,8 +161,8 @@ class Sampler:
         self._put(48 * value_of(seen.known & loose))
         self._put_refusals(wanted)
         self._put_refusals(ends)
-        self._put(128 * size_of(_partners(loose) & seen.thrown))
-        self._put(128 * size_of(_partners(loose) & evidence._just_refused))
+        self._put(128 * size_of(partners(loose) & seen.thrown))
+        self._put(128 * size_of(partners(loose) & evidence._just_refused))
         self._put(64 * size_of(wanted & seen.pile))
         self._put_odds(melded & seen.unseen)
         self._put_odds(loose & seen.unseen)
@@ -178,7 +179,7 @@ class Sampler:
         """What the reader makes of these cards: as held, and as held loose."""
         held = loose = 0
         while cards:
-            at = lowest_card(cards) * _TRUTHS
+            at = lowest_card(cards) * _FACTS
             held += layers.get(self._options.odds, at) + 256
             loose += layers.get(self._options.odds, at + 1) + 512
             cards &= cards - 1
@@ -188,25 +189,3 @@ class Sampler:
     def _put(self, number: int) -> None:
         layers.put(self.inputs, self._at, number)
         self._at += 1
-
-
-def _fill(urn: bytearray, number: int, times: int) -> None:
-    for _ in range(times):
-        urn.append(number)
-
-
-def _completing(cards: int) -> int:
-    """The cards that would make a meld with two of these."""
-    up, down = above(cards), below(cards)
-    return (up & down) | above(up & cards) | below(down & cards) | same_rank(cards & _other_suits(cards))
-
-
-def _partners(cards: int) -> int:
-    """The cards that could share a meld of three with one of these."""
-    up, down = above(cards), below(cards)
-    return up | down | above(up) | below(down) | _other_suits(cards)
-
-
-def _other_suits(cards: int) -> int:
-    """Each of these cards in the other three suits."""
-    return same_rank(cards) & (cards << 13 | cards << 26 | cards << 39 | cards >> 13 | cards >> 26 | cards >> 39)

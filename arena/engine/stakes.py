@@ -124,6 +124,13 @@ class Stakes:
         return game
 
 
+def ending_for(seat: int, result: HandResult) -> tuple[int | None, int | None, int]:
+    """The knocker, the winner and the points, as that seat's `Stakes` takes them."""
+    if result.knocker is None or result.winner is None:
+        return None, None, 0
+    return result.knocker ^ seat, result.winner ^ seat, sum(result.points)
+
+
 _remembered_stakes = lru_cache(maxsize=2048)(Stakes)
 
 

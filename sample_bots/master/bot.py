@@ -6,7 +6,7 @@ Nothing is remembered between decisions, and its only randomness is the view's.
 from arena import engine
 from arena.sdk import Bot, Move, View, run
 
-ENGINE_VERSION = "1-3c33a6de"
+ENGINE_VERSION = "2-561f33b2"
 """A test keeps this the same as `engine.VERSION`, so that a new engine is a new version of this bot."""
 SAMPLES = 128
 
