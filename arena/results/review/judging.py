@@ -17,8 +17,8 @@ from arena.rules.presets import Rules
 from arena.sdk import Decision, Move, View
 from arena.sdk.position import view_of
 
-_GLANCE, _STUDY = 4, 48
-"""Samples for every move, and for one that does not then seem the best."""
+_GLANCE, _STUDY, _CLOSE_STUDY = 4, 32, 160
+"""Samples for every move, for one that does not then seem the best, and for one that more samples might mark."""
 _NETWORK_ERROR = 0.04
 """What the engine may be wrong by however many samples it takes, as a share of what a typical hand is worth."""
 _STANDARD_ERRORS = 2
@@ -44,9 +44,11 @@ def judge_move(turn: Turn) -> tuple[Evaluation, Mark | None]:
     ranked = engine.evaluate(view, _GLANCE)
     if _played(turn, ranked).loss:
         ranked = engine.evaluate(view, _STUDY)
-    played, best = _played(turn, ranked), ranked[0]
-    doubt = _NETWORK_ERROR * stakes_of(game, hand.turn, game.doubles(hand)).unit + _STANDARD_ERRORS * played.loss_error
-    if played.loss <= max(doubt, _LEAST_MARKED):
+    played, best, unit = _played(turn, ranked), ranked[0], stakes_of(game, hand.turn, game.doubles(hand)).unit
+    if played.loss > _NETWORK_ERROR * unit and not _is_clear(played, unit):
+        ranked = engine.evaluate(view, _CLOSE_STUDY)
+        played, best = _played(turn, ranked), ranked[0]
+    if not _is_clear(played, unit):
         return played, None
     return played, Mark(
         hand=hand_number,
@@ -60,6 +62,11 @@ def judge_move(turn: Turn) -> tuple[Evaluation, Mark | None]:
         best_deadwood=best.move.deadwood,
         position=_position(view),
     )
+
+
+def _is_clear(played: Evaluation, unit: float) -> bool:
+    """Whether its loss is more than the engine may be wrong by. `unit` is what a typical hand is worth."""
+    return played.loss > max(_NETWORK_ERROR * unit + _STANDARD_ERRORS * played.loss_error, _LEAST_MARKED)
 
 
 def _played(turn: Turn, ranked: Sequence[Evaluation]) -> Evaluation:
