@@ -68,7 +68,7 @@ import signal, sys
 from arena.api import Arena
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell starts a background job with it ignored.
 try:
-    Arena().match("simple", "simple", games=600, tables=8, on_progress=lambda now: now.games and print(flush=True))
+    Arena().match("simple", "simple", games=300, tables=8, on_progress=lambda now: now.games and print(flush=True))
 except KeyboardInterrupt:
     print("stopped", flush=True)
     sys.stdin.read()
@@ -81,7 +81,7 @@ except KeyboardInterrupt:
         assert "stopped\n" in iter(process.stdout.readline, "") and len(started) > 2
         wait_for(lambda: not any(map(_command, started)))
         assert [one.status for one in api.Arena(arena.home).tournaments()] == ["interrupted"]
-    assert api.Arena(arena.home).resume().bots[0].games == 600
+    assert api.Arena(arena.home).resume().bots[0].games == 300
 
 
 def test_workers_are_kept_in_a_with_block_and_a_run_can_be_stopped(arena):

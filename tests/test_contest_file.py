@@ -16,6 +16,7 @@ def read(tmp_path):
     return read
 
 
+@pytest.mark.slow
 def test_a_class_is_checked_played_and_extended_under_one_file(arena):
     arena.home.mkdir()
     (arena.home / "club.toml").write_text('preset = "eaai"\ntarget = 30')

@@ -60,7 +60,8 @@ class Connection:
         self._stopwatch = Stopwatch(monotonic(), self._client.inspect()[0])  # Start-up is not thinking.
         times = [max(1, round(time * 1000)) * self.timed for time in (conditions.clock, conditions.move_time)]
         await self._send(codec.welcome(self._rules, times[0], times[1], self.tables))
-        self._stopwatch.stop(monotonic())
+        # That wait is not charged, so its queueing must not be given back from the first decision's.
+        self._stopwatch = Stopwatch(monotonic(), self._client.inspect()[0])
 
     async def exchange(self, message: bytes | None, clocks_last: float = inf) -> tuple[bytes, float]:
         """Send a PlayResponse, if there is one. Returns the bot's next message, and what the wait for it costs.

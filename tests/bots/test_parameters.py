@@ -79,6 +79,7 @@ def test_a_bad_declaration_is_refused(tmp_path, line, said):
         declare(tmp_path, line)
 
 
+@pytest.mark.slow
 def test_values_make_an_entrant_of_their_own_from_one_copy_and_one_build(arena):
     bot = arena.bot("mine", sdk_bot(prelude='print("knock is", os.environ["ARENA_PARAM_KNOCK"])'))
     declare(bot, DECLARED, 'run = "python bot.py"\nbuild = "touch built"')

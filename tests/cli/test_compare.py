@@ -24,6 +24,7 @@ def test_a_rout_ends_promptly_in_one_sentence_and_exit_0(arena):
     assert stored(arena) == 16
 
 
+@pytest.mark.slow
 def test_an_interrupted_comparison_resumes_to_the_same_verdict_and_games(arena, tmp_path):
     terms = ("patient", "--margin", 30, "--rules", "first-to-knock", "--seed", "s", "--format", "json")
     whole = type(arena)(tmp_path / "whole")

@@ -39,6 +39,7 @@ def wait_for_more(arena):
     wait_for(lambda: stored(arena) > before)
 
 
+@pytest.mark.slow
 def test_a_run_survives_every_way_of_being_stopped(arena, undisturbed):
     bot = arena.bot("slow", UNHURRIED)
     with arena.start("tournament", "simple", bot, *TERMS, start_new_session=True) as process:

@@ -46,6 +46,7 @@ def test_submit_says_who_was_late_who_is_unknown_and_who_sent_nothing(course):
     assert entry.title == "Aces@1" and entry.source.endswith("ashann_LATE_101_9002_bot.py")
 
 
+@pytest.mark.slow
 def test_a_team_is_handed_only_its_own_and_can_meet_its_fault_again(course, tmp_path):
     arena, home, _ = course
     faulty = arena.folder / "bots/Bo Ek"

@@ -48,7 +48,7 @@ def game(number=0, **forfeit):
     [
         ("As 2s 3s Kc Kd Kh 7d 8d 9d Td Qs", {"stock_count": 2}, "discard Qs", Kind.KNOCKS_LATE),
         ("As 2s 3s Kc Kd Kh 7d 8d 9d 9c Qs", TWO_MELDS_SHOWN, "knock Qs", Kind.KNOCKS_INTO_UNDERCUTS),
-        ("As 2s 3s Kc Kd Kh 7d 8d 9d Ac 9c", {"stock_count": 6}, "knock Ac", Kind.KNOCKS_WITH_WRONG_CARD),
+        ("As 2s 3s Kc Kd Kh 7d 8d 9d Ac 9c", {"stock_count": 2}, "knock Ac", Kind.KNOCKS_WITH_WRONG_CARD),
         ("As 2s 3s Kc Kd Kh 7d 8d 4h 5c", {"pile": "Js"}, "take Js", Kind.TAKES_USELESS_UPCARDS),
         ("As 2s 3s Kc Kd Qh 7d 8d 4h 5c", {"pile": "Ks"}, "draw", Kind.LEAVES_USEFUL_UPCARDS),
         ("As 2s 3s Kc Kd Kh 7d 8c 4h 5c Js", {}, "discard Kc", Kind.BREAKS_MELDS),

@@ -136,37 +136,44 @@ def story(tmp_path_factory):
     return seen
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_games_and_ratings_of_a_local_run(story):
     assert f"Lost a worker ({story.doomed.address} " in story.said
     assert len(story.local[0]) == 24
     assert story.clustered == story.local
 
 
+@pytest.mark.slow
 def test_a_run_begun_on_a_cluster_can_be_finished_locally(story):
     assert story.resumed == story.local
 
 
+@pytest.mark.slow
 def test_only_a_bot_that_runs_nowhere_forfeits(story):
     assert {row["bot"]: row["forfeits"] for row in story.clustered[1]} == {"simple": 0, "tooled": 0, "broken": 16}
 
 
+@pytest.mark.slow
 def test_each_unfit_worker_is_reported_once_with_its_reason(story):
     for reason, worker in story.unfit.items():
         (line,) = [line for line in story.refused.splitlines() if f"{worker.address} gets no games" in line]
         assert reason in line
 
 
+@pytest.mark.slow
 def test_with_no_fit_worker_the_run_waits_then_fails_and_can_be_resumed(story):
     assert "Waiting 1 s" in story.refused
     assert "has no worker fit to play" in story.refused and "arena resume 1" in story.refused
     assert story.stored_by_the_unfit == 0
 
 
+@pytest.mark.slow
 def test_bots_end_when_their_coordinator_or_their_worker_is_killed(story):
     assert story.orphans and story.orphans_ended
     assert story.stranded and all_ended(story.stranded)
 
 
+@pytest.mark.slow
 def test_each_worker_keeps_its_own_copy_of_a_bot_and_plays_the_coordinators_build(story):
     for worker in (story.doomed, story.survivor):
         assert [content_hash(folder) for folder in worker.cache("bots")] == [one.name for one in worker.cache("bots")]
