@@ -101,23 +101,23 @@ def rank_correlation(rows: Sequence[Sequence[float]], column: int) -> float:
     return correlation(ranks([row[0] for row in rows]), ranks([row[column] for row in rows]))
 
 
-def measure_style(number: int, share: float) -> tuple[float, float, float]:
-    """Its true win rate, from other games and with their luck out. Then, in 20 games, less its loss, and its result."""
+def measure_style(number: int, share: float) -> dict[str, float]:
+    """Its true win rate against `patient`, from many games with their luck out, and figures from 20 other games."""
     bot = flawed_bots.styled(number)
-    many, few = against_patient(bot, 300 * share, "truth"), against_patient(bot, 20, f"reviewed {number}")
-    true_rate = fmean(points_of(pair) - luck_of(pair, RULES) for pair in many) / 2
-    loss, won = review_of(few).loss_per_game, fmean(map(points_of, few)) / 2
-    print(f"  bot {number}: wins {true_rate:.1%}, gives away {points(loss)}, won {won:.0%}", flush=True)
-    return true_rate, -loss, won
+    many = against_patient(bot, 300 * share, "truth")
+    figures = {"true": fmean(points_of(pair) - luck_of(pair, RULES) for pair in many) / 2}
+    for opponent in ("patient", "expert"):
+        few = play_pairs(bot, house_bot(opponent), 10, f"reviewed {number}")
+        figures[f"review's loss against {opponent}"] = -review_of(few).loss_per_game
+        figures[f"the same games' results against {opponent}"] = fmean(map(points_of, few)) / 2
+    print(f"  bot {number}:", *(f"{figure:.3f}" for figure in figures.values()), flush=True)
+    return figures
 
 
 def ranking(share: float) -> None:
-    report_ranking([measure_style(number, share) for number in range(20)])
-
-
-def report_ranking(rows: Sequence[Sequence[float]]) -> None:
-    rng = Random(1)
-    for column, name in ((1, "review's loss"), (2, "the same games' results")):
+    styles, rng = [measure_style(number, share) for number in range(20)], Random(1)
+    rows = [list(figures.values()) for figures in styles]
+    for column, name in list(enumerate(styles[0]))[1:]:
         again = sorted(rank_correlation(rng.choices(rows, k=len(rows)), column) for _ in range(1000))
         print(f"Rank correlation of {name}: {rank_correlation(rows, column):.2f} ({again[25]:.2f} to {again[974]:.2f})")
 
