@@ -31,8 +31,9 @@ class Server:
 _examine = cache(toolchains.examine)  # Each starts a program, and some take a second.
 
 
-def examine_toolchains(context: Context) -> None:
-    """For a server that is starting, so that no visitor has to wait for that."""
+def examine_toolchains(context: Context, after: float = 0) -> None:
+    """For a server, so that no visitor has to wait for it. It begins `after` so many seconds."""
+    context.stop.wait(after)
     for name in toolchains.TOOLS:
         if not context.stop.is_set():
             _examine(name)

@@ -25,6 +25,7 @@ from arena.settings import Sandbox, Settings
 from arena.store import locks, season
 
 _log = logging.getLogger(__name__)
+_SETTLING_SECONDS = 60  # A server that has just started first takes up its queue and its rounds.
 _CLUSTER_LANES = 4
 _RETRY_SECONDS = 10
 _STOP_SECONDS = 8
@@ -106,7 +107,8 @@ def hosting(context: Context, settings: Settings) -> Iterator[Ladder]:
             Thread(target=_persist, args=(working, ladder, name, job), name=name, daemon=True)
             for name, job in jobs.items()
         ]
-        threads.append(Thread(target=contest.examine_toolchains, args=(working,), name="toolchains", daemon=True))
+        examine = partial(contest.examine_toolchains, working, after=_SETTLING_SECONDS)
+        threads.append(Thread(target=examine, name="toolchains", daemon=True))
         for thread in threads:
             thread.start()
         try:

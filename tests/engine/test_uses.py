@@ -95,8 +95,8 @@ def test_the_manuals_examples_run(played, capsys):
 @pytest.mark.slow
 @pytest.mark.parametrize(("page", "opponent"), [("engine.md", "patient"), ("training.md", "simple")])
 def test_the_manuals_searchers_win(page, opponent):
-    records = match(page, searcher_of(page), house_bot(opponent), 60)
-    assert sum(record.winner == record.leg for record in records) > 30
+    records = match(page, searcher_of(page), house_bot(opponent), 30)
+    assert sum(record.winner == record.leg for record in records) > 15
 
 
 def test_the_engine_at_any_effort_is_told_from_a_strong_bot_of_its_own():

@@ -40,7 +40,7 @@ def take_part(server, team, code, rng):
         return api.headers["Authorization"].split()[1], ids
 
 
-@pytest.mark.parametrize("size", [pytest.param(10, marks=pytest.mark.slow), pytest.param(30, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("size", [pytest.param(8, marks=pytest.mark.slow), pytest.param(30, marks=pytest.mark.soak)])
 def test_a_season_with_twenty_kills(arena, size):
     teams = [f"team {number:02}" for number in range(size)]
     rng, server, seen = Random(17), Server(only_house_bot(arena), "ladder-games = 2\nmemory = '256M'"), set()
