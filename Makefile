@@ -7,7 +7,7 @@ STUB_TOOLS := .venv-stubs
 # The release whose homes and programs must keep working.
 RELEASE := 8c2eac0
 RELEASE_VENV := .venv-release
-CORE_TESTS := rules protocol referee sdk statistics env
+CORE_TESTS := rules protocol sdk statistics referee/test_no_leak.py env/test_environments.py
 BOT ?= trained
 MINUTES ?= 4
 REPLIES ?= 40000
@@ -33,7 +33,7 @@ test: setup $(VENV)/.has-test
 	$(BIN)/pytest -q -n 4 --dist loadfile --no-loadscope-reorder
 
 test-kits: setup $(VENV)/.has-test $(VENV)/.has-lint
-	$(BIN)/pytest -q -m kits -n 2
+	$(BIN)/pytest -q -m kits -n 3 --dist loadgroup --no-loadscope-reorder tests/kits
 
 test-release: setup $(VENV)/.has-test release-env
 	$(BIN)/pytest -q -m release

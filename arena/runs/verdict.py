@@ -21,7 +21,7 @@ _LOOK_STEP = 1.25  # Each interval reads every round so far, so a trace costs ab
 _LUCK_TRIAL = 200  # Pairs after which luck is judged, unless the user has chosen.
 _LUCK_MUST_SAVE = 1.15  # Working it out adds about this much to the cost of the quickest bots' games.
 _PACE_TRIAL = 8  # Rounds after which the bots' pace is judged, where a clock may be read.
-_SLOW_MS = 300  # With this much thought in a game, the engine's luck saves more time than it takes.
+_SLOW_MS = 500  # With this much thought in a game, the engine's luck saves more time than it takes.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,6 +19,16 @@ from tests.harness import ROOT, Arena, without_compiling
 BUILD_SECONDS = 1200
 
 
+@pytest.hookimpl(wrapper=True)  # So that it comes before xdist reads the marks.
+def pytest_collection_modifyitems(items):
+    """A language's tests take turns in one home, so each language goes to one worker, and no worker waits."""
+    for item in items:
+        if item.path.parent == Path(__file__).parent:
+            parameters = item.callspec.params if hasattr(item, "callspec") else {}
+            item.add_marker(pytest.mark.xdist_group(parameters.get("language", "eaai")))
+    return (yield)
+
+
 @dataclass
 class Workshop:
     """One language's home. Every bot in it is called mybot, so they share a build cache and meet the same deals."""
