@@ -43,8 +43,11 @@ class FirstMaster(Bot):
 
     def decide(self, view: View) -> Move:
         options, (game, hand) = _first_judge().options, position_of(view)
+        options.look(game, hand)
+        if options.sensible > 1:
+            options.believe()
         made = hand.moves
-        options.play_turn(game, hand)
+        options.moves.play(hand, options.best_rated())
         action, card = hand.actions[made], hand.cards_moved()[made]
         return next(move for move in view.legal if move.action == action and (move.card or 0) == card)
 

@@ -40,10 +40,8 @@ cdef class Options(Choices):
     cpdef look(self, Game game, Hand hand, bint every_move=*)
     cdef _stakes_of(self, Game game, Hand hand)
     cdef int _put_both(self, int at, int number) except -1
-    cpdef int favourite(self, Game game, Hand hand) except -1
     @cython.locals(best=int, option=int, rating=double, best_rating=double)
     cpdef int best_rated(self) except -1
-    cpdef play_turn(self, Game game, Hand hand)
     cpdef weigh(self, int card)
     @cython.locals(todo=Mask, loose=int, card=int, at=int, truth=int, odds=int)
     cpdef believe(self)

@@ -121,14 +121,8 @@ class Options(Choices):
         layers.put(self.player_inputs, at, number)
         layers.put(self.critic_inputs, at, number)
 
-    def favourite(self, game: Game, hand: Hand) -> int:
-        """Look at a position, and give the sensible option that the player rates highest."""
-        self.look(game, hand)
-        if self.sensible > 1:
-            self.believe()
-        return self.best_rated()
-
     def best_rated(self) -> int:
+        """The sensible option that the player rates highest. If there are several, call `believe` first."""
         if self.sensible == 1:
             return 0
         best, best_rating = 0, self.rate(0)
@@ -137,11 +131,6 @@ class Options(Choices):
             if rating > best_rating:
                 best, best_rating = option, rating
         return best
-
-    def play_turn(self, game: Game, hand: Hand) -> None:
-        """Play the favourite. Where there is no choice, as at most draws, nothing is looked at."""
-        self._list.fill(hand)
-        self._list.play(hand, self.favourite(game, hand) if self._list.count > 1 else 0)
 
     def weigh(self, card: int) -> None:
         """Write the evidence on a card, which must not be in the pile."""
